@@ -1,0 +1,40 @@
+namespace MeltdownBench.Core.Machines;
+
+internal enum SystemKind { Windows, Linux }
+
+/// <summary>What a machine is, apart from its mitigations. Null is "not read".</summary>
+internal sealed record HostFacts
+{
+    public const string NoHypervisor = "none";
+
+    public required string Name { get; init; }
+    public SystemKind? System { get; init; }
+    public string? OsName { get; init; }
+
+    /// <summary>Windows: build.UBR. Linux: the kernel release.</summary>
+    public string? OsBuild { get; init; }
+
+    /// <summary>Windows: Client, Server or Server Core. The defaults differ.</summary>
+    public string? InstallationType { get; init; }
+
+    /// <summary>Set when a compatibility layer or an emulator stands in for the system or the CPU.</summary>
+    public string? Emulation { get; init; }
+
+    public CpuFacts Cpu { get; init; } = new();
+    public int? LogicalCpus { get; init; }
+
+    /// <summary>The CPUs that affinity and container limits leave to this program.</summary>
+    public int? UsableCpus { get; init; }
+
+    public bool? HyperThreading { get; init; }
+    public long? MemoryMib { get; init; }
+    public string? Hypervisor { get; init; }
+    public bool? Vbs { get; init; }
+    public bool? Hvci { get; init; }
+
+    /// <summary>The Windows power plan or the Linux frequency governor.</summary>
+    public string? PowerPlan { get; init; }
+
+    public DateTimeOffset? BootTime { get; init; }
+    public string? BootId { get; init; }
+}

@@ -1,0 +1,16 @@
+using System.Globalization;
+
+namespace MeltdownBench.Core.Machines;
+
+internal static class WindowsEdition
+{
+    private const int FirstWindows11Build = 22000;
+
+    public static int? BuildNumber(string? osBuild) =>
+        int.TryParse(osBuild?.Split('.')[0], CultureInfo.InvariantCulture, out int build) ? build : null;
+
+    /// <summary>Windows 11 still calls itself Windows 10 in the registry.</summary>
+    public static string? Name(string? productName, string? osBuild) => BuildNumber(osBuild) >= FirstWindows11Build
+        ? productName?.Replace("Windows 10", "Windows 11", StringComparison.Ordinal)
+        : productName;
+}

@@ -1,0 +1,45 @@
+using MeltdownBench.Core.Machines;
+using MeltdownBench.Core.Mitigations.Linux;
+using MeltdownBench.Core.Mitigations.Windows;
+
+namespace MeltdownBench.Core.Mitigations;
+
+/// <summary>Turns raw evidence, live or saved, into one row for each mitigation.</summary>
+internal static class StateDecoder
+{
+    public static HostStatus Decode(MachineState machine) =>
+        machine.Evidence.Linux is { } linux ? DecodeLinux(machine, linux) : DecodeWindows(machine);
+
+    private static HostStatus DecodeLinux(MachineState machine, LinuxEvidence linux) => new()
+    {
+        Name = machine.Host.Name,
+        Host = machine.Host,
+        Evidence = machine.Evidence,
+        Mitigations = LinuxMitigations.Decode(linux),
+        Factors = LinuxMitigations.Factors(linux, machine.Host),
+    };
+
+    private static HostStatus DecodeWindows(MachineState machine)
+    {
+        var (host, evidence) = machine;
+        var module = evidence is { KvaShadowQuery: { } kvaShadow, SpeculationControlQuery: { } speculation }
+            ? ModuleDecoder.Decode(kvaShadow, speculation, host.Cpu)
+            : evidence.ModuleOutput ?? new ModuleProperties();
+        var effects = new WindowsMitigations(module, evidence.SpeculationControlQuery, host.Cpu);
+        var request = RegistryRequest.From(evidence);
+        var status = new HostStatus
+        {
+            Name = host.Name,
+            Host = host,
+            Evidence = evidence,
+            SpeculationControl = module,
+            Mitigations =
+            [
+                .. MitigationCatalog.On(SystemKind.Windows)
+                    .Select(info => MitigationStatus.Of(info, effects.Of(info.Id), request?.For(info.Id, host.Cpu))),
+            ],
+            Factors = effects.Factors(host),
+        };
+        return status with { Findings = [.. WindowsFindings.For(status)] };
+    }
+}

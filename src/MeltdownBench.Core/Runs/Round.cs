@@ -1,0 +1,47 @@
+using MathNet.Numerics.Statistics;
+
+namespace MeltdownBench.Core.Runs;
+
+/// <summary>One timed stretch of a workload, and the gauge reading taken around it. Both are for one operation.</summary>
+internal readonly record struct Slice(double Nanoseconds, double GaugeNanoseconds);
+
+/// <summary>One workload in one fresh process. Times are for one operation; quantiles are over the slices.</summary>
+internal sealed record Round
+{
+    /// <summary>Since the start of the run.</summary>
+    public required double StartSeconds { get; init; }
+
+    public int Slices { get; init; } = 1;
+    public long Operations { get; init; }
+    public double? P10Nanoseconds { get; init; }
+    public double? P25Nanoseconds { get; init; }
+    public required double MedianNanoseconds { get; init; }
+    public double? P75Nanoseconds { get; init; }
+    public double? P90Nanoseconds { get; init; }
+    public double? MeanNanoseconds { get; init; }
+
+    /// <summary>The median time of one step of the gauge loop.</summary>
+    public double? GaugeNanoseconds { get; init; }
+
+    public double? UserNanoseconds { get; init; }
+    public double? PrivilegedNanoseconds { get; init; }
+
+    public static Round FromSlices(double startSeconds, long operationsPerSlice, IReadOnlyList<Slice> slices)
+    {
+        double[] times = [.. slices.Select(slice => slice.Nanoseconds).Order()];
+        double Quantile(double share) => SortedArrayStatistics.QuantileCustom(times, share, QuantileDefinition.R7);
+        return new Round
+        {
+            StartSeconds = startSeconds,
+            Slices = slices.Count,
+            Operations = operationsPerSlice * slices.Count,
+            P10Nanoseconds = Quantile(0.1),
+            P25Nanoseconds = Quantile(0.25),
+            MedianNanoseconds = Quantile(0.5),
+            P75Nanoseconds = Quantile(0.75),
+            P90Nanoseconds = Quantile(0.9),
+            MeanNanoseconds = times.Average(),
+            GaugeNanoseconds = slices.Select(slice => slice.GaugeNanoseconds).Median(),
+        };
+    }
+}

@@ -1,0 +1,60 @@
+using MeltdownBench.Core.Machines;
+using MeltdownBench.Core.Mitigations;
+
+namespace MeltdownBench.Core.Runs;
+
+/// <summary>One measurement of one machine. It cannot be taken again, so it holds raw values as well as results.</summary>
+internal sealed record RunDocument
+{
+    public const string CurrentFormat = "meltdownbench.run/1";
+
+    public string Format { get; init; } = CurrentFormat;
+    public required string Id { get; init; }
+    public required string Label { get; init; }
+    public required DateTimeOffset StartedAt { get; init; }
+    public double DurationSeconds { get; init; }
+    public string? Preset { get; init; }
+
+    /// <summary>The run was interrupted, or was still going when this copy was saved.</summary>
+    public bool Partial { get; init; }
+
+    public ToolFacts Tool { get; init; } = new();
+    public required HostFacts Host { get; init; }
+    public StateEvidence Evidence { get; init; } = new();
+    public RunConditions Conditions { get; init; } = new();
+    public required IReadOnlyList<WorkloadResult> Workloads { get; init; }
+    public IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    public HostStatus DecodeState() => StateDecoder.Decode(new MachineState(Host, Evidence));
+
+    /// <summary>Whether the machine kept running between two runs; null when that was not recorded.</summary>
+    public bool? SharesBootWith(RunDocument other)
+    {
+        if (Host.BootId is not null && other.Host.BootId is not null)
+        {
+            return Host.BootId == other.Host.BootId;
+        }
+
+        // A boot time is derived from the clock and moves with it, so ask only whether it falls between the two runs.
+        var (earlier, later) = StartedAt <= other.StartedAt ? (this, other) : (other, this);
+        return later.Host.BootTime is { } boot ? boot <= earlier.StartedAt : null;
+    }
+}
+
+internal sealed record ToolFacts(string? Version = null, string? Runtime = null);
+
+/// <summary>What else was going on, and where the files went.</summary>
+internal sealed record RunConditions
+{
+    public double? UptimeMinutes { get; init; }
+
+    /// <summary>Other programs' share of all CPUs, sampled before the run and between its passes.</summary>
+    public double? BackgroundCpuPercent { get; init; }
+
+    /// <summary>Linux guests: the share of CPU time that the hypervisor gave to someone else.</summary>
+    public double? StealPercent { get; init; }
+
+    public double? SettleSeconds { get; init; }
+    public string? Volume { get; init; }
+    public string? FileSystem { get; init; }
+}

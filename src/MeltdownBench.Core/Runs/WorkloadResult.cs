@@ -1,0 +1,53 @@
+using MathNet.Numerics.Statistics;
+using MeltdownBench.Core.Comparison;
+
+namespace MeltdownBench.Core.Runs;
+
+internal enum WorkloadStatus { Measured, Skipped, Failed }
+
+internal sealed record WorkloadResult
+{
+    public required string Id { get; init; }
+
+    /// <summary>Raised whenever the work changes. Different versions are not compared.</summary>
+    public required int Version { get; init; }
+
+    /// <summary>The engine and parameters that shape the work. Different settings are not compared either.</summary>
+    public string? Settings { get; init; }
+
+    public WorkloadStatus Status { get; init; }
+    public string? Reason { get; init; }
+
+    /// <summary>The median of the rounds, with the 95% interval of its level during this run.</summary>
+    public double? NanosecondsPerOperation { get; init; }
+    public double? LowNanoseconds { get; init; }
+    public double? HighNanoseconds { get; init; }
+
+    public double? UserNanosecondsPerOperation { get; init; }
+    public double? PrivilegedNanosecondsPerOperation { get; init; }
+    public long? BytesPerOperation { get; init; }
+    public double? ReadIops { get; init; }
+    public double? ReadMibPerSecond { get; init; }
+    public IReadOnlyList<Round> Rounds { get; init; } = [];
+
+    /// <summary>Fills in every figure that follows from the rounds.</summary>
+    public WorkloadResult WithRounds(IReadOnlyList<Round> rounds)
+    {
+        double nanoseconds = rounds.Select(round => round.MedianNanoseconds).Median();
+        double? spread = Blocks.HalfWidth([.. rounds.Select(round => Math.Log(round.MedianNanoseconds))]);
+        double? iops = BytesPerOperation is null ? null : 1e9 / nanoseconds;
+        return this with
+        {
+            Status = WorkloadStatus.Measured,
+            Rounds = rounds,
+            NanosecondsPerOperation = nanoseconds,
+            LowNanoseconds = spread is { } down ? nanoseconds * Math.Exp(-down) : null,
+            HighNanoseconds = spread is { } up ? nanoseconds * Math.Exp(up) : null,
+            // Means, because the system charges CPU time in whole clock ticks and only their sum is fair.
+            UserNanosecondsPerOperation = rounds.Average(round => round.UserNanoseconds),
+            PrivilegedNanosecondsPerOperation = rounds.Average(round => round.PrivilegedNanoseconds),
+            ReadIops = iops,
+            ReadMibPerSecond = iops * BytesPerOperation / (1 << 20),
+        };
+    }
+}

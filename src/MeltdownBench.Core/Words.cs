@@ -1,0 +1,47 @@
+using System.Globalization;
+
+namespace MeltdownBench.Core;
+
+/// <summary>How numbers and lists are written in sentences. ASCII only, for legacy consoles.</summary>
+internal static class Words
+{
+    public const string Unknown = "unknown";
+
+    public static string Count(int count, string noun) => count == 1 ? $"1 {noun}" : $"{count} {noun}s";
+
+    public static string List(IEnumerable<string> items, int most = 6)
+    {
+        var all = items.ToList();
+        if (all.Count > most)
+        {
+            return $"{string.Join(", ", all.Take(most - 1))} and {all.Count - most + 1} more";
+        }
+
+        return all.Count <= 1 ? string.Concat(all) : $"{string.Join(", ", all.SkipLast(1))} and {all[^1]}";
+    }
+
+    public static string Duration(double nanoseconds) => nanoseconds switch
+    {
+        < 999.5 => $"{ThreeDigits(nanoseconds)} ns",
+        < 999.5e3 => $"{ThreeDigits(nanoseconds / 1e3)} us",
+        < 999.5e6 => $"{ThreeDigits(nanoseconds / 1e6)} ms",
+        _ => $"{ThreeDigits(nanoseconds / 1e9)} s",
+    };
+
+    public static string ThreeDigits(double value) =>
+        value.ToString(Math.Abs(value) switch { < 9.995 => "0.00", < 99.95 => "0.0", _ => "#,0" }, CultureInfo.InvariantCulture);
+
+    public static string SignedPercent(double percent) =>
+        percent.ToString(Math.Abs(percent) < 99.95 ? "+0.0;-0.0;0.0" : "+0;-0", CultureInfo.InvariantCulture) + "%";
+
+    public static string PercentRange(double low, double high) => $"{SignedPercent(low)} to {SignedPercent(high)}";
+
+    public static string Moment(DateTimeOffset moment) =>
+        moment.UtcDateTime.ToString("yyyy-MM-dd HH:mm 'UTC'", CultureInfo.InvariantCulture);
+
+    public static string OnOff(bool? value) => value switch { true => "on", false => "off", null => Unknown };
+
+    /// <summary>An enum member as it is spelt in JSON: <c>NotNeeded</c> is <c>not-needed</c>.</summary>
+    public static string Of<T>(T member) where T : struct, Enum =>
+        System.Text.Json.JsonNamingPolicy.KebabCaseLower.ConvertName(member.ToString());
+}

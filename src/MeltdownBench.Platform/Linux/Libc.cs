@@ -1,0 +1,72 @@
+using System.Runtime.InteropServices;
+
+namespace MeltdownBench.Platform.Linux;
+
+/// <summary>Calls that are timed leave SetLastError off, since it adds tens of nanoseconds.</summary>
+internal static unsafe partial class Libc
+{
+    public const int ClockMonotonicCoarse = 6;
+    public const int ProtectReadWrite = 3;
+    public const int MapPrivateAnonymous = 0x22;
+    public const int AdviseNoHugePages = 15;
+    public const int OpenCloseOnExec = 0x80000;
+    public const int InvalidArgument = 22;
+    public const int UsageOfSelf = 0;
+
+    private const string Library = "libc";
+
+    public static int OpenDirect => RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? 0x10000 : 0x4000;
+
+    public static CpuTime Usage(int who)
+    {
+        // struct rusage: two timevals and fourteen longs.
+        TimePair* usage = stackalloc TimePair[9];
+        _ = getrusage(who, usage);
+        static TimeSpan Span(TimePair time) => new((time.Seconds * TimeSpan.TicksPerSecond) + (time.Fraction * TimeSpan.TicksPerMicrosecond));
+        return new CpuTime(Span(usage[0]), Span(usage[1]));
+    }
+
+    [LibraryImport(Library)]
+    public static partial int getppid();
+
+    [LibraryImport(Library)]
+    public static partial int clock_gettime(int clock, TimePair* time);
+
+    [LibraryImport(Library)]
+    public static partial nint mmap(nint address, nuint length, int protection, int flags, int descriptor, long offset);
+
+    [LibraryImport(Library)]
+    public static partial int munmap(nint address, nuint length);
+
+    [LibraryImport(Library)]
+    public static partial int madvise(nint address, nuint length, int advice);
+
+    [LibraryImport(Library)]
+    public static partial nint read(int descriptor, void* buffer, nuint count);
+
+    [LibraryImport(Library)]
+    public static partial nint write(int descriptor, void* buffer, nuint count);
+
+    [LibraryImport(Library, SetLastError = true, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int open(string path, int flags);
+
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial string? realpath(string path, nint buffer);
+
+    [LibraryImport(Library)]
+    public static partial int sched_getcpu();
+
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial int sched_setaffinity(int thread, nuint maskBytes, ulong* mask);
+
+    [LibraryImport(Library)]
+    private static partial int getrusage(int who, TimePair* usage);
+
+    /// <summary>A timespec (nanoseconds) or a timeval (microseconds).</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct TimePair
+    {
+        public long Seconds;
+        public long Fraction;
+    }
+}

@@ -1,0 +1,97 @@
+using System.Globalization;
+using System.Runtime.InteropServices;
+using MeltdownBench.Core.Machines;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Mitigations.Linux;
+
+namespace MeltdownBench.Platform.Linux;
+
+/// <summary>Reads /proc and /sys below a root, which tests replace with a folder of their own.</summary>
+internal static class LinuxMachine
+{
+    public const string SoftwareEmulator = "QEMU software emulation";
+
+    private const string CpuFolder = "sys/devices/system/cpu";
+
+    // /proc/stat counts in USER_HZ, which is 100 on every architecture that .NET runs on.
+    private const long TicksPerUserHz = TimeSpan.TicksPerSecond / 100;
+
+    public static MachineState Read(HostFacts common, string root)
+    {
+        string? Text(string path) => ReadText(Path.Combine(root, path));
+
+        var cpuInfo = (Text("proc/cpuinfo") ?? "").Split('\n')
+            .Select(line => line.Split(':', 2, StringSplitOptions.TrimEntries))
+            .Where(parts => parts.Length == 2)
+            .ToLookup(parts => parts[0], parts => parts[1]);
+        var host = common with
+        {
+            System = SystemKind.Linux,
+            OsName = RuntimeInformation.OSDescription,
+            OsBuild = Text("proc/sys/kernel/osrelease"),
+            Emulation = common.Hypervisor == SoftwareEmulator ? SoftwareEmulator : null,
+            Cpu = Cpu(cpuInfo),
+            LogicalCpus = cpuInfo.Contains("processor") ? cpuInfo["processor"].Count() : null,
+            HyperThreading = Text($"{CpuFolder}/smt/active") is { } active ? active == "1" : null,
+            PowerPlan = Text($"{CpuFolder}/cpu0/cpufreq/scaling_governor"),
+            BootTime = StatLine(root, "btime") is [var seconds] ? DateTimeOffset.FromUnixTimeSeconds(seconds) : null,
+            BootId = Text("proc/sys/kernel/random/boot_id"),
+        };
+
+        var folder = new DirectoryInfo(Path.Combine(root, CpuFolder, "vulnerabilities"));
+        var linux = new LinuxEvidence
+        {
+            Vulnerabilities = (folder.Exists ? folder.GetFiles() : []).OrderBy(file => file.Name, StringComparer.Ordinal)
+                .ToDictionary(file => file.Name, file => ReadText(file.FullName) ?? "Unknown: the file could not be read"),
+            Complete = folder.Exists,
+            BootSwitches = Text("proc/cmdline")?.Split(' ').Where(LinuxMitigations.IsMitigationSwitch).ToList(),
+            SmtControl = Text($"{CpuFolder}/smt/control"),
+            CpuFlags = cpuInfo["flags"].FirstOrDefault()?.Split(' '),
+        };
+        return new MachineState(host, new StateEvidence { Linux = linux });
+    }
+
+    public static MachineTime? Time(string root)
+    {
+        if (StatLine(root, "cpu") is not [var user, var nice, var system, var idle, var waiting, var irq, var softIrq, var stolen, ..])
+        {
+            return null;
+        }
+
+        long busy = user + nice + system + irq + softIrq;
+        return new MachineTime(new(busy * TicksPerUserHz), new((busy + idle + waiting + stolen) * TicksPerUserHz), new(stolen * TicksPerUserHz));
+    }
+
+    private static CpuFacts Cpu(ILookup<string, string> cpuInfo)
+    {
+        string? Field(string name) => cpuInfo[name].FirstOrDefault();
+        int? Number(string name) => int.TryParse(Field(name), CultureInfo.InvariantCulture, out int number) ? number : null;
+        return new CpuFacts
+        {
+            Name = Field("model name") ?? (Field("CPU part") is { } part ? $"Arm part {part}" : null),
+            Vendor = Field("vendor_id") ?? Field("CPU implementer"),
+            Arm = RuntimeInformation.OSArchitecture == Architecture.Arm64,
+            Family = Number("cpu family"),
+            Model = Number("model"),
+            Stepping = Number("stepping"),
+            Microcode = Field("microcode") is { } revision ? CpuFacts.DescribeMicrocode(Convert.ToUInt32(revision, 16)) : null,
+        };
+    }
+
+    private static long[]? StatLine(string root, string name) => ReadText(Path.Combine(root, "proc/stat"))?.Split('\n')
+        .Select(line => line.Split(' ', StringSplitOptions.RemoveEmptyEntries))
+        .FirstOrDefault(fields => fields.FirstOrDefault() == name)?
+        .Skip(1).Select(field => long.Parse(field, CultureInfo.InvariantCulture)).ToArray();
+
+    private static string? ReadText(string path)
+    {
+        try
+        {
+            return File.ReadAllText(path).Trim();
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+using System.Runtime.InteropServices;
+
+namespace MeltdownBench.Platform.Windows;
+
+/// <summary>DriveInfo would refuse a UNC path, and would mistake a volume mounted on a folder for its parent drive.</summary>
+internal static unsafe class WindowsVolume
+{
+    private const int Characters = 1024;
+
+    public static Volume Of(string folder)
+    {
+        // A UNC path is accepted only with its final backslash.
+        string path = Path.EndsInDirectorySeparator(folder) ? folder : folder + '\\';
+        if (Kernel32.GetDiskFreeSpaceExW(path, out long free, out _, out _) == 0)
+        {
+            throw new IOException(Marshal.GetLastPInvokeErrorMessage());
+        }
+
+        char* root = stackalloc char[Characters];
+        char* fileSystem = stackalloc char[Characters];
+        bool named = Kernel32.GetVolumePathNameW(path, root, Characters) != 0;
+        bool described = named && Kernel32.GetVolumeInformationW(root, null, 0, null, null, null, fileSystem, Characters) != 0;
+        return new Volume(named ? new string(root) : null, described ? new string(fileSystem) : null, free);
+    }
+}

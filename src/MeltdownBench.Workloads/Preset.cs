@@ -1,0 +1,16 @@
+namespace MeltdownBench.Workloads;
+
+/// <summary><paramref name="Time"/> is for measuring; it leaves room to start, save and report within the advertised time.</summary>
+internal sealed record Preset(string Name, TimeSpan Time, Func<WorkloadDefinition, bool> Includes)
+{
+    // A shared machine drifts over tens of seconds, and a run that is too short cannot see that it does.
+    private const double LeastShare = 0.4;
+
+    public static Preset Quick { get; } = new("quick", TimeSpan.FromSeconds(54), definition => definition.InQuick);
+    public static Preset Standard { get; } = new("standard", TimeSpan.FromSeconds(335), _ => true);
+    public static Preset Thorough { get; } = new("thorough", TimeSpan.FromMinutes(23), _ => true);
+
+    public static IReadOnlyList<Preset> All { get; } = [Quick, Standard, Thorough];
+
+    public TimeSpan TimeFor(int workloads) => Time * Math.Clamp((double)workloads / Catalog.All.Count(Includes), LeastShare, 1);
+}

@@ -1,0 +1,52 @@
+using MeltdownBench.Platform;
+
+namespace MeltdownBench.Workloads;
+
+/// <summary>One kind of work, set up by its constructor inside a worker process.</summary>
+internal abstract class Workload : IDisposable
+{
+    private readonly Stack<IDisposable> owned = new();
+
+    /// <summary>CPU time spent so far by processes that this workload started.</summary>
+    public virtual CpuTime HelperCpuTime => default;
+
+    /// <summary>The timed code.</summary>
+    public abstract void Run(long operations);
+
+    /// <summary>Untimed work before each slice.</summary>
+    public virtual void Prepare()
+    {
+    }
+
+    /// <summary>Proves that the work was done, given the total that <see cref="Run"/> was asked for.</summary>
+    public abstract ResultCheck Check(long operations);
+
+    public void Dispose()
+    {
+        while (owned.TryPop(out var resource))
+        {
+            resource.Dispose();
+        }
+    }
+
+    protected T Own<T>(T resource) where T : IDisposable
+    {
+        owned.Push(resource);
+        return resource;
+    }
+}
+
+/// <summary>A figure that the work produced, and the range that a correct result lies in.</summary>
+internal sealed record ResultCheck(string What, double Actual, double Least, double Most)
+{
+    public bool Passed => Actual >= Least && Actual <= Most;
+
+    public static ResultCheck Exactly(string what, long actual, long expected) => new(what, actual, expected, expected);
+
+    public static ResultCheck AtLeast(string what, double actual, double least) => new(what, actual, least, double.MaxValue);
+
+    public static ResultCheck AtMost(string what, double actual, double most) => new(what, actual, double.MinValue, most);
+
+    public override string ToString() =>
+        $"{What}: {Actual:G10}, expected " + (Least == Most ? $"{Least:G10}" : Actual > Most ? $"at most {Most:G10}" : $"at least {Least:G10}");
+}
