@@ -13,4 +13,6 @@ internal sealed record Preset(string Name, TimeSpan Time, Func<WorkloadDefinitio
     public static IReadOnlyList<Preset> All { get; } = [Quick, Standard, Thorough];
 
     public TimeSpan TimeFor(int workloads) => Time * Math.Clamp((double)workloads / Catalog.All.Count(Includes), LeastShare, 1);
+
+    public override string ToString() => Name;
 }

@@ -26,6 +26,12 @@ internal sealed record Round
     public double? UserNanoseconds { get; init; }
     public double? PrivilegedNanoseconds { get; init; }
 
+    /// <summary>Between a femtosecond and a fortnight, so that every ratio of two times is a finite number.</summary>
+    internal bool IsPlausible =>
+        new[] { P10Nanoseconds, P25Nanoseconds, MedianNanoseconds, P75Nanoseconds, P90Nanoseconds, MeanNanoseconds, GaugeNanoseconds }
+            .All(time => time is null or (> 1e-6 and < 1e15))
+        && new[] { UserNanoseconds, PrivilegedNanoseconds }.All(time => time is null or (>= 0 and < 1e18));
+
     public static Round FromSlices(double startSeconds, long operationsPerSlice, IReadOnlyList<Slice> slices)
     {
         double[] times = [.. slices.Select(slice => slice.Nanoseconds).Order()];

@@ -58,3 +58,5 @@ internal sealed record RunConditions
     public string? Volume { get; init; }
     public string? FileSystem { get; init; }
 }
+
+internal sealed record SavedRun(string Path, RunDocument Run);

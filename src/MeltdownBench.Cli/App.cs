@@ -1,0 +1,70 @@
+using System.CommandLine;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text;
+using MeltdownBench.Cli.Verbs;
+using MeltdownBench.Core;
+using MeltdownBench.Reports;
+
+namespace MeltdownBench.Cli;
+
+internal static class App
+{
+    public static string Version { get; } =
+        typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion.Split('+')[0];
+
+    public static int Run(string[] args)
+    {
+        var root = new RootCommand("Measures what the Meltdown and Spectre family of mitigations costs this machine.")
+        {
+            new StatusVerb(),
+            new RunVerb(),
+            new CompareVerb(),
+            new ListVerb(),
+        };
+
+        // A label or a path may start with @, so response files are off.
+        var parsed = root.Parse(args.Length == 0 ? ["--help"] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+        if (parsed.Errors.Count > 0)
+        {
+            string verb = parsed.CommandResult.Command == root ? "" : $" {parsed.CommandResult.Command.Name}";
+            return Fail($"{string.Join(' ', parsed.Errors[^1].Message.Split('\n', StringSplitOptions.TrimEntries))} See 'meltdownbench{verb} --help'.");
+        }
+
+        using var interrupted = new CancellationTokenSource();
+        void Interrupt(PosixSignalContext signal)
+        {
+            // The first signal asks a run to save and clean up; the second is left to end the process.
+            signal.Cancel = parsed.CommandResult.Command is Verb { Interruptible: true } && !interrupted.IsCancellationRequested;
+            interrupted.Cancel();
+        }
+
+        using var onControlC = PosixSignalRegistration.Create(PosixSignal.SIGINT, Interrupt);
+        using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Interrupt);
+        try
+        {
+            var configuration = new InvocationConfiguration { EnableDefaultExceptionHandler = false, ProcessTerminationTimeout = null };
+            return parsed.InvokeAsync(configuration, interrupted.Token).GetAwaiter().GetResult();
+        }
+        catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
+        {
+            return (int)ExitCode.Interrupted;
+        }
+        catch (Exception error) when (error is UserException or IOException or UnauthorizedAccessException)
+        {
+            return Fail(error.Message);
+        }
+    }
+
+    public static void Tell(string message) => Console.Error.WriteLine(PlainText.Of(message));
+
+    /// <summary>Piped output is UTF-8 whatever the console's code page.</summary>
+    public static TextWriter OpenOutput() =>
+        new StreamWriter(Console.OpenStandardOutput(), Console.IsOutputRedirected ? new UTF8Encoding(false) : Console.Out.Encoding);
+
+    private static int Fail(string message)
+    {
+        Tell($"error: {message}");
+        return (int)ExitCode.Error;
+    }
+}

@@ -1,0 +1,46 @@
+using System.CommandLine;
+using System.Globalization;
+
+namespace MeltdownBench.Cli;
+
+/// <summary>Options whose mistakes get a message that names the option and what it takes.</summary>
+internal static class TypedOption
+{
+    /// <summary>The first choice is the default.</summary>
+    public static Option<T> Choice<T>(string name, string description, IReadOnlyList<T> choices, Func<T, string> spell, params string[] aliases) =>
+        new(name, aliases)
+        {
+            Description = description,
+            HelpName = string.Join('|', choices.Select(spell)),
+            Arity = ArgumentArity.ExactlyOne,
+            DefaultValueFactory = _ => choices[0],
+            CustomParser = result =>
+            {
+                var named = choices.Where(choice => spell(choice).Equals(result.Tokens[0].Value, StringComparison.OrdinalIgnoreCase)).ToList();
+                if (named.Count == 0)
+                {
+                    result.AddError($"{name} '{result.Tokens[0].Value}' is not one of {string.Join(", ", choices.Select(spell))}.");
+                }
+
+                return named.FirstOrDefault();
+            },
+        };
+
+    /// <summary>Takes a point and no thousands separator, so that "2,5" is refused rather than read as 25.</summary>
+    public static Option<double?> Number(string name, string unit, string description, double least, double most) => new(name)
+    {
+        Description = description,
+        HelpName = unit,
+        CustomParser = result =>
+        {
+            string text = result.Tokens[0].Value;
+            if (double.TryParse(text.TrimEnd('%'), NumberStyles.Float, CultureInfo.InvariantCulture, out double value) && value >= least && value <= most)
+            {
+                return value;
+            }
+
+            result.AddError($"{name} '{text}' is not a number from {least} to {most}. Write decimals with a point.");
+            return null;
+        },
+    };
+}

@@ -1,0 +1,43 @@
+using System.CommandLine;
+using MeltdownBench.Workloads;
+using MeltdownBench.Workloads.Harness;
+
+namespace MeltdownBench.Cli.Verbs;
+
+/// <summary>The options that say what to measure, where and for how long.</summary>
+internal static class MeasuringOptions
+{
+    private const double DefaultRoundLimitSeconds = 60;
+
+    private static readonly Option<Preset> PresetName =
+        TypedOption.Choice("--preset", "How much to measure: up to 1, 6 or 25 minutes.", Preset.All, preset => preset.Name);
+
+    private static readonly Option<string[]> Only = new("--only") { Description = "Time only these workloads; * is a wildcard. Repeatable.", HelpName = "PATTERN" };
+    private static readonly Option<string[]> Skip = new("--skip") { Description = "Leave these workloads out. Repeatable.", HelpName = "PATTERN" };
+
+    private static readonly Option<string> Directory = new("--directory", "-d")
+    {
+        Description = "A folder on the disk to measure (default: the temporary folder).",
+        HelpName = "DIR",
+    };
+
+    private static readonly Option<double?> Seconds = TypedOption.Number("--seconds", "N", "Measure for this long, whatever the preset.", 1, 86400);
+
+    private static readonly Option<double?> RoundLimit = TypedOption.Number(
+        "--round-limit", "SECONDS", $"Give up on a workload if one round takes longer (default: {DefaultRoundLimitSeconds}).", 0.01, 86400);
+
+    public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Seconds, RoundLimit];
+
+    public static RunRequest Read(ParseResult parsed, string label)
+    {
+        var preset = parsed.GetRequiredValue(PresetName);
+        var workloads = Catalog.Select(preset, parsed.GetValue(Only) ?? [], parsed.GetValue(Skip) ?? []);
+        return new RunRequest(
+            label,
+            preset.Name,
+            workloads,
+            parsed.GetValue(Seconds) is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count),
+            parsed.GetValue(Directory) ?? ScratchFolder.DefaultParent,
+            TimeSpan.FromSeconds(parsed.GetValue(RoundLimit) ?? DefaultRoundLimitSeconds));
+    }
+}

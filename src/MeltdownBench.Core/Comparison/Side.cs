@@ -1,0 +1,31 @@
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Runs;
+
+namespace MeltdownBench.Core.Comparison;
+
+/// <summary>One configuration of one machine, and the runs taken in it, oldest first.</summary>
+internal sealed record Side(string Name, HostStatus State, IReadOnlyList<SavedRun> Runs, IReadOnlyList<Finding> Findings)
+{
+    /// <summary>Pools runs, and refuses to if they are not of one machine in one state.</summary>
+    public static Side Of(string name, IReadOnlyList<SavedRun> runs, IReadOnlyList<Finding>? findings = null)
+    {
+        var latest = runs[^1];
+        var state = latest.Run.DecodeState();
+        foreach (var other in runs.SkipLast(1))
+        {
+            var changes = MitigationChange.Between(other.Run.DecodeState(), state);
+            string? difference = !other.Run.Host.Name.Equals(state.Name, StringComparison.OrdinalIgnoreCase) ? "host name"
+                : changes.Count > 0 ? Words.List(changes.Select(change => change.Id))
+                : null;
+            if (difference is not null)
+            {
+                throw new UserException($"The runs of '{name}' cannot be pooled: '{other.Path}' and '{latest.Path}' differ in {difference}. "
+                    + "Name one of the files, or copy the runs that belong together into a folder and name that.");
+            }
+        }
+
+        return new Side(name, state, runs, findings ?? []);
+    }
+
+    public IEnumerable<WorkloadResult> ResultsOf(string id) => Runs.SelectMany(saved => saved.Run.Workloads).Where(result => result.Id == id);
+}

@@ -1,0 +1,21 @@
+namespace MeltdownBench.Core.Runs;
+
+internal sealed record RunList(string Folder, IReadOnlyList<RunSummary> Runs, IReadOnlyList<Finding> Findings)
+{
+    public string Format { get; } = "meltdownbench.runs/1";
+}
+
+internal sealed record RunSummary(string Id, string Label, string Host, DateTimeOffset StartedAt, string? Preset, bool Partial, int Workloads, string File)
+{
+    public static RunSummary Of(SavedRun saved) => new(
+        saved.Run.Id, saved.Run.Label, saved.Run.Host.Name, saved.Run.StartedAt, saved.Run.Preset, saved.Run.Partial,
+        saved.Run.Workloads.Count(workload => workload.Status == WorkloadStatus.Measured), saved.Path);
+}
+
+internal sealed record WorkloadList(IReadOnlyList<WorkloadSummary> Workloads)
+{
+    public string Format { get; } = "meltdownbench.workloads/1";
+}
+
+/// <summary><paramref name="Preset"/> is the shortest preset that includes it.</summary>
+internal sealed record WorkloadSummary(string Id, int Version, string Preset, string Operation, string SensitiveTo);

@@ -1,0 +1,77 @@
+using System.Globalization;
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using MeltdownBench.Core;
+
+namespace MeltdownBench.Formats.Documents;
+
+/// <summary>Our own documents. The output is ASCII, so it survives any console code page.</summary>
+internal static class DocumentJson
+{
+    public static JsonSerializerOptions Options { get; } = new()
+    {
+        PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
+        PropertyNameCaseInsensitive = true,
+        WriteIndented = true,
+        NewLine = "\n",
+        MaxDepth = InputFile.MostDepth,
+        RespectNullableAnnotations = true,
+        Converters =
+        {
+            new JsonStringEnumConverter(JsonNamingPolicy.KebabCaseLower, allowIntegerValues: false),
+            new ModulePropertiesConverter(),
+            new SevenDigitConverter(),
+        },
+    };
+
+    public static string Serialize(object document) => JsonSerializer.Serialize(document, Options) + "\n";
+
+    /// <summary>The document's <c>format</c> field, or null when the text is not one of our documents.</summary>
+    public static string? FormatOf(string path, string text) =>
+        text.AsSpan().TrimStart().StartsWith("{") && text.Contains("\"meltdownbench.", StringComparison.Ordinal)
+            ? Deserialize<Header>(path, text).Format
+            : null;
+
+    public static T Parse<T>(string path, string text, string format)
+    {
+        string kind = format[..(format.IndexOf('/', StringComparison.Ordinal) + 1)];
+        string? found = FormatOf(path, text);
+        return found == format ? Deserialize<T>(path, text)
+            : throw new UserException(found switch
+            {
+                null => $"'{path}' is not a {format} document. Give a file that MeltdownBench saved.",
+                _ when found.StartsWith(kind, StringComparison.Ordinal) =>
+                    $"'{path}' has the format {found}, and this version reads {format}. Use a newer MeltdownBench.",
+                _ => $"'{path}' is a {found} document, not {format}. Give a file of that kind.",
+            });
+    }
+
+    public static UserException Damaged(string path, string cause) =>
+        new($"'{path}' is damaged: {cause.TrimEnd('.')}. Copy it again from where it was saved.");
+
+    private static T Deserialize<T>(string path, string text)
+    {
+        try
+        {
+            return JsonSerializer.Deserialize<T>(text, Options)!;
+        }
+        catch (JsonException error)
+        {
+            throw error.Message.Contains("depth of 64", StringComparison.Ordinal)
+                ? new UserException($"'{path}' is nested deeper than the limit of {InputFile.MostDepth} levels. Check that it is the right file.")
+                : Damaged(path, $"it is cut short, or a value is missing or wrong, at line {error.LineNumber + 1} ({error.Path})");
+        }
+    }
+
+    private sealed record Header(string? Format);
+
+    /// <summary>More digits than these are noise, and would double the size of a run.</summary>
+    private sealed class SevenDigitConverter : JsonConverter<double>
+    {
+        public override double Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
+            reader.TryGetDouble(out double value) && double.IsFinite(value) ? value : throw new JsonException();
+
+        public override void Write(Utf8JsonWriter writer, double value, JsonSerializerOptions options) =>
+            writer.WriteNumberValue(double.Parse(value.ToString("G7", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture));
+    }
+}

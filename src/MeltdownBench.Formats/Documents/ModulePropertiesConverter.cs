@@ -1,0 +1,43 @@
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using MeltdownBench.Core.Mitigations;
+
+namespace MeltdownBench.Formats.Documents;
+
+/// <summary>An object keyed by the module's own property names.</summary>
+internal sealed class ModulePropertiesConverter : JsonConverter<ModuleProperties>
+{
+    private static readonly Dictionary<string, ModuleProperty> Names = Enum.GetValues<ModuleProperty>().ToDictionary(each => each.ToString());
+
+    public override ModuleProperties Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)
+    {
+        var module = new ModuleProperties();
+        foreach (var field in JsonElement.ParseValue(ref reader).EnumerateObject())
+        {
+            if (Names.TryGetValue(field.Name, out var property))
+            {
+                module[property] = field.Value.ValueKind switch
+                {
+                    JsonValueKind.True or JsonValueKind.False => field.Value.GetBoolean(),
+                    JsonValueKind.Number => (int)field.Value.GetDouble(),
+                    JsonValueKind.String => field.Value.GetString(),
+                    _ => null,
+                };
+            }
+        }
+
+        return module;
+    }
+
+    public override void Write(Utf8JsonWriter writer, ModuleProperties value, JsonSerializerOptions options)
+    {
+        writer.WriteStartObject();
+        foreach (var (property, content) in value.InOrder)
+        {
+            writer.WritePropertyName(property.ToString());
+            JsonSerializer.Serialize(writer, content, options);
+        }
+
+        writer.WriteEndObject();
+    }
+}

@@ -1,0 +1,71 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
+
+namespace MeltdownBench.Formats.Documents;
+
+/// <summary>A folder of run files.</summary>
+internal sealed partial class RunStore(string folder)
+{
+    public const string Variable = "MELTDOWNBENCH_RESULTS";
+
+    public string Folder { get; } = Path.GetFullPath(folder);
+
+    public static RunStore At(string? option) => new(
+        new[] { option, Environment.GetEnvironmentVariable(Variable) }.FirstOrDefault(choice => !string.IsNullOrEmpty(choice))
+        ?? Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.LocalApplicationData, Environment.SpecialFolderOption.DoNotVerify), "MeltdownBench", "runs"));
+
+    public void RequireWritable()
+    {
+        try
+        {
+            Directory.CreateDirectory(Folder);
+            File.Create(Path.Combine(Folder, $".{Guid.NewGuid():N}.tmp"), 1, FileOptions.DeleteOnClose).Dispose();
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            throw new UserException($"Cannot keep runs in '{Folder}': {error.Message} Give --results a folder that you can write.");
+        }
+    }
+
+    /// <summary>The name holds the run's random id, so a run can replace only its own earlier copy.</summary>
+    public SavedRun Save(RunDocument run)
+    {
+        string time = run.StartedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
+        string path = Path.Combine(Folder, $"{time}_{Safe(run.Host.Name)}_{Safe(run.Label)}_{Safe(run.Id)}.json");
+        OutputFile.Write(path, DocumentJson.Serialize(run), overwrite: true);
+        return new SavedRun(path, run);
+    }
+
+    /// <summary>Every run, oldest first, and a finding for each JSON file that could be a run but cannot be read.</summary>
+    public (IReadOnlyList<SavedRun> Runs, IReadOnlyList<Finding> Unreadable) Scan()
+    {
+        List<SavedRun> runs = [];
+        List<Finding> unreadable = [];
+        var anyCase = new EnumerationOptions { MatchCasing = MatchCasing.CaseInsensitive };
+        foreach (string path in Directory.Exists(Folder) ? Directory.GetFiles(Folder, "*.json", anyCase).Order(StringComparer.Ordinal).ToArray() : [])
+        {
+            try
+            {
+                string text = InputFile.ReadText(path);
+                if (DocumentJson.FormatOf(path, text)?.StartsWith("meltdownbench.run/", StringComparison.Ordinal) != false)
+                {
+                    runs.Add(RunFile.Parse(path, text));
+                }
+            }
+            catch (UserException error)
+            {
+                unreadable.Add(Finding.Warning("file-unreadable", error.Message, "It is among the runs, and was left out.", "Check that it is not a run you need."));
+            }
+        }
+
+        // A copy of a run is not a second sample.
+        return ([.. runs.DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.StartedAt)], unreadable);
+    }
+
+    private static string Safe(string name) => Unsafe().Replace(name[..Math.Min(name.Length, 40)], "-");
+
+    [GeneratedRegex("[^A-Za-z0-9-]")]
+    private static partial Regex Unsafe();
+}

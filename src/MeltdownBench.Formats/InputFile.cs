@@ -1,0 +1,37 @@
+using MeltdownBench.Core;
+
+namespace MeltdownBench.Formats;
+
+/// <summary>The one place where a user's file becomes text.</summary>
+internal static class InputFile
+{
+    public const int MostBytes = 64 << 20;
+    public const int MostDepth = 64;
+
+    public static string ReadText(string path)
+    {
+        try
+        {
+            using var file = File.OpenRead(path);
+            // A pipe has no length, so it is read up to one byte past the limit.
+            long length = file.CanSeek && file.Length > 0 ? file.Length : MostBytes + 1;
+            byte[]? bytes = file.CanSeek && file.Length > MostBytes ? null : new BinaryReader(file).ReadBytes((int)length);
+            if (bytes is null or { Length: > MostBytes })
+            {
+                throw new UserException($"'{path}' is larger than the limit of {MostBytes >> 20} MiB. Check that it is the right file, or split it.");
+            }
+
+            string text = new StreamReader(new MemoryStream(bytes)).ReadToEnd();
+            return string.IsNullOrWhiteSpace(text) ? throw new UserException($"'{path}' is empty. Save or copy it again.") : text;
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
+        {
+            throw new UserException(error switch
+            {
+                _ when Directory.Exists(path) => $"'{path}' is a folder. Name a file in it.",
+                FileNotFoundException or DirectoryNotFoundException or ArgumentException => $"'{path}' does not exist. Check the path.",
+                _ => $"Cannot read '{path}': {error.Message} Check the path and your rights to it.",
+            });
+        }
+    }
+}

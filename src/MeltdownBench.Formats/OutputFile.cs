@@ -1,0 +1,73 @@
+using System.Text;
+using MeltdownBench.Core;
+
+namespace MeltdownBench.Formats;
+
+internal static class OutputFile
+{
+    /// <summary>Fails now for a path that would fail after the measuring, or that holds something worth keeping.</summary>
+    public static void RequireWritable(string option, string path, bool mayReplaceReport)
+    {
+        if (string.IsNullOrWhiteSpace(path) || Directory.Exists(path) || Path.EndsInDirectorySeparator(path))
+        {
+            throw new UserException($"{option} '{path}' is not a file name. Give the name of the file to write.");
+        }
+
+        Guard($"{option} '{path}'", () =>
+        {
+            bool exists = File.Exists(path);
+            if (exists && new FileInfo(path).Length > 0 && !(mayReplaceReport && IsMarkup(path)))
+            {
+                throw new UserException($"{option} '{path}' already exists, and will not be overwritten. Choose another name.");
+            }
+
+            File.Create(exists ? Beside(path) : path, 1, FileOptions.DeleteOnClose).Dispose();
+        });
+    }
+
+    /// <summary>The file appears whole or not at all.</summary>
+    public static void Write(string path, string text, bool overwrite) => Guard($"'{path}'", () =>
+    {
+        string draft = Beside(path);
+        try
+        {
+            using (var file = new FileStream(draft, FileMode.CreateNew))
+            {
+                file.Write(Encoding.UTF8.GetBytes(text));
+                // A restart usually follows a "before" within seconds.
+                file.Flush(flushToDisk: true);
+            }
+
+            File.Move(draft, path, overwrite || new FileInfo(path) is { Exists: true, Length: 0 });
+        }
+        finally
+        {
+            File.Delete(draft);
+        }
+    });
+
+    private static bool IsMarkup(string path)
+    {
+        using var reader = new StreamReader(path);
+        return reader.Peek() == '<';
+    }
+
+    private static string Beside(string path) => Path.Combine(Path.GetDirectoryName(Path.GetFullPath(path))!, $".{Guid.NewGuid():N}.tmp");
+
+    private static void Guard(string what, Action write)
+    {
+        try
+        {
+            write();
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            throw new UserException(error switch
+            {
+                DirectoryNotFoundException => $"Cannot write {what}: its folder does not exist. Create the folder or choose another path.",
+                UnauthorizedAccessException => $"Cannot write {what}: access is denied. Choose a path that you can write.",
+                _ => $"Cannot write {what}: {error.Message.TrimEnd('.')}. Free some space or choose another path.",
+            });
+        }
+    }
+}

@@ -1,0 +1,70 @@
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Reports.Documents;
+using ScottPlot;
+
+namespace MeltdownBench.Reports.Charts;
+
+/// <summary>Each change with its interval, on a ratio scale so that +2000% and +5% can share a chart.</summary>
+internal static class ChangeChart
+{
+    public const string Key = "Triangles are slower or faster, squares unchanged, open circles inconclusive.";
+
+    private static readonly double[] Ticks = [0, 100, -50, 900, -90, 50, 25, -25, 10, -10, 300, -75, 5, -5, 2900, 9900];
+
+    public static string Draw(IReadOnlyList<(string Name, WorkloadComparison Change)> rows, double marginPercent, double? budgetPercent)
+    {
+        // One hopeless interval must not squeeze the others flat, so the axis stops a little past the changes themselves.
+        double[] changes = [.. rows.Select(row => X(row.Change.ChangePercent!.Value))];
+        double least = Math.Min(X(-2 * marginPercent), Math.Max(rows.Min(row => X(row.Change.LowPercent ?? row.Change.ChangePercent!.Value)), changes.Min() - 0.4));
+        double most = Math.Max(
+            X(Math.Max(2 * marginPercent, budgetPercent ?? 0)),
+            Math.Min(rows.Max(row => X(row.Change.HighPercent ?? row.Change.ChangePercent!.Value)), changes.Max() + 0.4));
+        double air = (most - least) * 0.04;
+        using var canvas = Canvas.WithRows([.. rows.Select(row => row.Name)], least - air, most + air);
+
+        var band = canvas.Plot.Add.HorizontalSpan(-X(marginPercent), X(marginPercent), Canvas.Faint.WithAlpha(0.5));
+        band.LineWidth = 0;
+        List<double> drawn = [];
+        foreach (double tick in Ticks.Where(tick => X(tick) >= least && X(tick) <= most && drawn.All(x => Math.Abs(x - X(tick)) > 2.2 * air)))
+        {
+            drawn.Add(X(tick));
+            canvas.TickX(X(tick), $"{tick:+0;-0;0}%");
+        }
+
+        canvas.Plot.Add.VerticalLine(0, 1, Canvas.Ink);
+        if (budgetPercent is { } budget)
+        {
+            canvas.Plot.Add.VerticalLine(X(budget), 1.5f, Canvas.Blue, LinePattern.Dashed);
+            canvas.LabelAbove(X(budget), $"budget {budget:0.#}%");
+        }
+
+        for (int row = 0; row < rows.Count; row++)
+        {
+            DrawRow(canvas.Plot, -row, rows[row].Change);
+        }
+
+        return canvas.ToSvg("Change in time for one operation (right is slower)");
+    }
+
+    private static void DrawRow(Plot plot, double y, WorkloadComparison change)
+    {
+        var colour = Canvas.ColourOf(Tones.Of(change.Verdict));
+        if (change is { LowPercent: { } low, HighPercent: { } high })
+        {
+            var line = plot.Add.Line(X(low), y, X(high), y);
+            line.Color = colour;
+            line.LineWidth = 2;
+        }
+
+        var shape = change.Verdict switch
+        {
+            Verdict.Slower => MarkerShape.FilledTriangleUp,
+            Verdict.Faster => MarkerShape.FilledTriangleDown,
+            Verdict.Unchanged => MarkerShape.FilledSquare,
+            _ => MarkerShape.OpenCircle,
+        };
+        plot.Add.Marker(X(change.ChangePercent!.Value), y, shape, 9, colour);
+    }
+
+    private static double X(double percent) => Math.Log(Math.Max(1 + (percent / 100), 1e-6));
+}

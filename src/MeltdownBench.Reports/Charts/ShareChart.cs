@@ -1,0 +1,26 @@
+namespace MeltdownBench.Reports.Charts;
+
+/// <summary>For each name, the privileged share of its CPU time as a bar, with the user share as the rest.</summary>
+internal static class ShareChart
+{
+    public static string Draw(IReadOnlyList<(string Name, double PrivilegedPercent)> rows)
+    {
+        using var canvas = Canvas.WithRows([.. rows.Select(row => row.Name)], -0.5, 100.5);
+        for (int percent = 0; percent <= 100; percent += 25)
+        {
+            canvas.TickX(percent, $"{percent}%");
+        }
+
+        for (int row = 0; row < rows.Count; row++)
+        {
+            foreach (var (end, colour) in new[] { (100, Canvas.Faint), (rows[row].PrivilegedPercent, Canvas.Blue) })
+            {
+                var bar = canvas.Plot.Add.Rectangle(0, end, -row - 0.3, -row + 0.3);
+                bar.FillColor = colour;
+                bar.LineWidth = 0;
+            }
+        }
+
+        return canvas.ToSvg("Share of CPU time: privileged (dark, from the left) and user (light)");
+    }
+}

@@ -1,0 +1,29 @@
+using System.Globalization;
+using CsvHelper;
+using MeltdownBench.Reports.Model;
+
+namespace MeltdownBench.Reports;
+
+internal static class CsvTableWriter
+{
+    public static void Write(DataTable table, TextWriter output)
+    {
+        using var csv = CsvWriter.Create(output, new CsvWriterOptions(), leaveOpen: true);
+        foreach (var row in table.Rows.Prepend([.. table.Columns]))
+        {
+            csv.WriteRecord(Array.ConvertAll(row, Field));
+        }
+    }
+
+    private static string Field(object? value) => value switch
+    {
+        null => "",
+        // A spreadsheet would run text that starts like a formula. Negative numbers must stay numbers.
+        string text => (text.TrimStart() is ['=' or '+' or '-' or '@', ..] ? "'" : "") + PlainText.Of(text),
+        double number => number.ToString("0.####", CultureInfo.InvariantCulture),
+        bool flag => flag ? "true" : "false",
+        DateTimeOffset moment => moment.UtcDateTime.ToString("s", CultureInfo.InvariantCulture) + "Z",
+        Enum member => System.Text.Json.JsonNamingPolicy.KebabCaseLower.ConvertName(member.ToString()),
+        _ => Convert.ToString(value, CultureInfo.InvariantCulture)!,
+    };
+}

@@ -1,0 +1,110 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Reports.Charts;
+using MeltdownBench.Reports.Model;
+
+namespace MeltdownBench.Reports.Documents;
+
+internal static class RunReport
+{
+    public static Report Of(RunDocument run)
+    {
+        var state = run.DecodeState();
+        int measured = run.Workloads.Count(result => result.Status == WorkloadStatus.Measured);
+        bool whole = !run.Partial && measured == run.Workloads.Count;
+        return new Report(
+            $"Run '{run.Label}' on {run.Host.Name}",
+            $"{(run.Partial ? "Partial run: measured" : "Measured")} {measured} of {Words.Count(run.Workloads.Count, "workload")}. "
+                + "One run has no verdict: take another after the change, and compare them.",
+            whole ? Tone.Neutral : Tone.Unsure,
+            [
+                Timings(run),
+                .. Disk(run),
+                .. Section.OfFindings(run.Findings),
+                new Section("Mitigations", [StatusReport.Mitigations(state)]) { Detail = true },
+                new Section("Machine", [new FactList([.. MachineFacts.Of(run.Host)])]) { Detail = true },
+            ],
+            Data(run))
+        {
+            Answers = [new("Taken", Taken(run)), new("State", StatusReport.Summarise(state))],
+        };
+    }
+
+    private static string Taken(RunDocument run) => string.Join(", ", new[]
+    {
+        Words.Moment(run.StartedAt),
+        run.Preset is null ? null : $"{run.Preset} preset, {run.DurationSeconds:0} s",
+        run.Conditions.BackgroundCpuPercent is { } load ? $"background load {load:0}%" : null,
+    }.OfType<string>());
+
+    private static Section Timings(RunDocument run)
+    {
+        var shares = run.Workloads.Where(result => PrivilegedPercent(result) is not null).Select(result => (result.Id, PrivilegedPercent(result)!.Value)).ToList();
+        var table = new Table(
+            [
+                new("Workload"), new("One operation", Numeric: true), new("95% interval", Numeric: true), new("User CPU", Numeric: true, Detail: true),
+                new("Privileged CPU", Numeric: true, Detail: true), new("Privileged", Numeric: true), new("Rounds", Numeric: true),
+            ],
+            [.. run.Workloads.Select(Row)]);
+        return new Section("Timings",
+        [
+            table,
+            .. shares.Count == 0 ? (Block[])[] : [new Chart("Mitigations are paid on the way into and out of privileged time.", () => ShareChart.Draw(shares))],
+        ]);
+    }
+
+    private static Cell[] Row(WorkloadResult result) => result.NanosecondsPerOperation is not { } nanoseconds
+        ? [result.Id, new(Words.Of(result.Status), Tone.Bad), "", "", "", "", ""]
+        :
+        [
+            result.Id,
+            Words.Duration(nanoseconds),
+            Interval(result, Words.Duration),
+            result.UserNanosecondsPerOperation is { } user ? Words.Duration(user) : Words.Unknown,
+            result.PrivilegedNanosecondsPerOperation is { } privileged ? Words.Duration(privileged) : Words.Unknown,
+            PrivilegedPercent(result) is { } share ? $"{share:0}%{ShareSpread(result)}" : Words.Unknown,
+            $"{result.Rounds.Count}",
+        ];
+
+    private static string Interval(WorkloadResult result, Func<double, string> show, bool rate = false) =>
+        result is { LowNanoseconds: { } low, HighNanoseconds: { } high } ? $"{show(rate ? high : low)} to {show(rate ? low : high)}" : "too few rounds";
+
+    private static double? PrivilegedPercent(WorkloadResult result) => Share(result.UserNanosecondsPerOperation, result.PrivilegedNanosecondsPerOperation);
+
+    private static double? Share(double? user, double? privileged) => user + privileged > 0 ? 100 * privileged / (user + privileged) : null;
+
+    private static string ShareSpread(WorkloadResult result) =>
+        Blocks.HalfWidth([.. result.Rounds.Select(round => Share(round.UserNanoseconds, round.PrivilegedNanoseconds)).OfType<double>()]) is { } reach
+            ? $" +/-{Math.Ceiling(Math.Clamp(reach, 1, 99)),2:0}"
+            : " +/- ?";
+
+    private static IEnumerable<Section> Disk(RunDocument run)
+    {
+        List<Cell[]> rows =
+        [
+            .. run.Workloads.Where(result => result.ReadIops is not null).Select(result => new Cell[]
+            {
+                result.Id,
+                Words.ThreeDigits(result.ReadIops!.Value),
+                Interval(result, nanoseconds => Words.ThreeDigits(result.ReadIops.Value * result.NanosecondsPerOperation!.Value / nanoseconds), rate: true),
+                result.ReadMibPerSecond is { } mib ? Words.ThreeDigits(mib) : Words.Unknown,
+                result.Settings,
+            }),
+        ];
+        Column[] columns = [new("Workload"), new("Reads/s", Numeric: true), new("95% interval", Numeric: true), new("MiB/s", Numeric: true), new("Engine", Detail: true)];
+        return rows.Count == 0 ? [] : [new Section(run.Conditions.Volume is { } volume ? $"Disk reads on {volume}" : "Disk reads", [new Table(columns, rows)])];
+    }
+
+    private static DataTable Data(RunDocument run) => new(
+        [
+            "host", "label", "id", "status", "nanosecondsPerOperation", "lowNanoseconds", "highNanoseconds", "userNanosecondsPerOperation",
+            "privilegedNanosecondsPerOperation", "readIops", "readMibPerSecond", "rounds", "reason", "findings",
+        ],
+        run.Workloads.Select(result => new object?[]
+        {
+            run.Host.Name, run.Label, result.Id, result.Status, result.NanosecondsPerOperation, result.LowNanoseconds, result.HighNanoseconds,
+            result.UserNanosecondsPerOperation, result.PrivilegedNanosecondsPerOperation, result.ReadIops, result.ReadMibPerSecond,
+            result.Rounds.Count, result.Reason, DataTable.Codes(run.Findings),
+        }));
+}

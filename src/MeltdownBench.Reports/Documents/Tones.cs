@@ -1,0 +1,26 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Reports.Model;
+
+namespace MeltdownBench.Reports.Documents;
+
+internal static class Tones
+{
+    public static Tone Of(Verdict verdict) => verdict switch
+    {
+        Verdict.Slower => Tone.Bad,
+        Verdict.Faster or Verdict.Unchanged => Tone.Good,
+        _ => Tone.Unsure,
+    };
+
+    public static Cell CellOf(Verdict verdict) => new(Words.Of(verdict), Of(verdict));
+
+    public static Cell CellOf(MitigationState state) => new(Words.Of(state), state switch
+    {
+        MitigationState.On => Tone.Good,
+        MitigationState.Off or MitigationState.Unavailable => Tone.Bad,
+        MitigationState.Unknown => Tone.Unsure,
+        _ => Tone.Neutral,
+    });
+}

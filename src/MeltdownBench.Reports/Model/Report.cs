@@ -1,0 +1,53 @@
+using MeltdownBench.Core;
+
+namespace MeltdownBench.Reports.Model;
+
+internal enum Tone { Neutral, Good, Bad, Unsure }
+
+/// <summary>What a result says, apart from how it is shown. All text in it is plain, and each writer escapes it.</summary>
+internal sealed record Report(string Title, string Headline, Tone Tone, IReadOnlyList<Section> Sections, DataTable Data)
+{
+    /// <summary>The questions that the first screen answers.</summary>
+    public IReadOnlyList<Fact> Answers { get; init; } = [];
+}
+
+/// <summary>A section marked <see cref="Detail"/> is left out of terminal output.</summary>
+internal sealed record Section(string Title, IReadOnlyList<Block> Blocks)
+{
+    public bool Detail { get; init; }
+
+    public static IEnumerable<Section> OfFindings(IEnumerable<Finding> findings, string title = "Findings") =>
+        findings.Any() ? [new Section(title, [new FindingList([.. findings.OrderByDescending(finding => finding.Severity)])])] : [];
+}
+
+internal abstract record Block;
+
+internal sealed record Paragraph(string Text) : Block;
+
+/// <summary>Lines to be copied exactly, so never wrapped.</summary>
+internal sealed record CommandLines(IReadOnlyList<string> Lines) : Block;
+
+internal sealed record Fact(string Name, string Value);
+
+internal sealed record FactList(IReadOnlyList<Fact> Facts) : Block;
+
+internal sealed record FindingList(IReadOnlyList<Finding> Findings) : Block;
+
+/// <summary>Drawn only when a page is written, since loading the chart library takes time.</summary>
+internal sealed record Chart(string Caption, Func<string> DrawSvg) : Block;
+
+/// <summary>A column marked <paramref name="Detail"/> is left out of terminal output, which has 80 columns.</summary>
+internal sealed record Column(string Title, bool Numeric = false, bool Detail = false);
+
+internal sealed record Cell(string Text, Tone Tone = Tone.Neutral)
+{
+    public static implicit operator Cell(string? text) => new(text ?? "");
+}
+
+internal sealed record Table(IReadOnlyList<Column> Columns, IReadOnlyList<Cell[]> Rows) : Block;
+
+/// <summary>The result as unformatted values, for CSV.</summary>
+internal sealed record DataTable(IReadOnlyList<string> Columns, IEnumerable<object?[]> Rows)
+{
+    public static string Codes(IEnumerable<Finding> findings) => string.Join(' ', findings.Select(finding => finding.Code).Distinct());
+}

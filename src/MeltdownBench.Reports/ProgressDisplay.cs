@@ -1,0 +1,51 @@
+using System.Diagnostics;
+using Spectre.Console;
+using Spectre.Console.Rendering;
+
+namespace MeltdownBench.Reports;
+
+/// <summary>Shows the time left on standard error. It draws only when told to, so never while something is being timed.</summary>
+internal static class ProgressDisplay
+{
+    private static readonly TimeSpan PlainLineEvery = TimeSpan.FromSeconds(15);
+
+    /// <summary><paramref name="work"/> receives a callback that takes the name of the next step.</summary>
+    public static Task ShowAsync(Stopwatch clock, TimeSpan total, Func<Action<string>, Task> work)
+    {
+        string Left() => total - clock.Elapsed is { TotalSeconds: >= 1 } left ? $"{(int)left.TotalMinutes}:{left.Seconds:00} left" : "finishing";
+
+        if (Console.IsErrorRedirected)
+        {
+            var next = TimeSpan.Zero;
+            return work(_ =>
+            {
+                if (clock.Elapsed >= next)
+                {
+                    next = clock.Elapsed + PlainLineEvery;
+                    Console.Error.WriteLine($"Measuring, {Left()}");
+                }
+            });
+        }
+
+        var console = AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error), Interactive = InteractionSupport.Yes });
+        return console.Progress().AutoRefresh(false).AutoClear(true).Columns(new Line(Left)).StartAsync(context =>
+        {
+            var task = context.AddTask("starting", maxValue: 1);
+            return work(step =>
+            {
+                task.Description = PlainText.Of(step);
+                task.Value = Math.Min(0.99, clock.Elapsed / total);
+                context.Refresh();
+            });
+        });
+    }
+
+    /// <summary>An ASCII bar, which needs neither colour nor box characters to be read.</summary>
+    private sealed class Line(Func<string> left) : ProgressColumn
+    {
+        private const int BarWidth = 30;
+
+        public override IRenderable Render(RenderOptions options, ProgressTask task, TimeSpan deltaTime) =>
+            new Text($"[{new string('#', (int)(task.Value * BarWidth)),-BarWidth}] {left()}  {task.Description}");
+    }
+}

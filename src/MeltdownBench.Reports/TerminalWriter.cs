@@ -1,0 +1,146 @@
+using MeltdownBench.Core;
+using MeltdownBench.Reports.Model;
+using Spectre.Console;
+using Spectre.Console.Rendering;
+using Paragraph = MeltdownBench.Reports.Model.Paragraph;
+using Table = MeltdownBench.Reports.Model.Table;
+
+namespace MeltdownBench.Reports;
+
+/// <summary>ASCII only, within 80 columns, for legacy Windows consoles and for pasting into tickets.</summary>
+internal sealed class TerminalWriter : IDisposable
+{
+    private const int Width = 79;
+
+    private readonly TextWriter output;
+    private readonly StringWriter buffer = new();
+    private readonly IAnsiConsole console;
+
+    private TerminalWriter(TextWriter output, bool colour)
+    {
+        this.output = output;
+        console = AnsiConsole.Create(new AnsiConsoleSettings
+        {
+            Out = new AnsiConsoleOutput(buffer),
+            Ansi = colour ? AnsiSupport.Yes : AnsiSupport.No,
+            ColorSystem = colour ? ColorSystemSupport.Standard : ColorSystemSupport.NoColors,
+            Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
+        });
+        console.Profile.Width = Width;
+        console.Profile.Capabilities.Unicode = false;
+    }
+
+    public static bool OutputTakesColour => !Console.IsOutputRedirected
+        && string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR"))
+        && AnsiConsole.Profile.Capabilities.Ansi;
+
+    public static void Write(Report report, TextWriter output, bool colour)
+    {
+        using var writer = new TerminalWriter(output, colour);
+        writer.Write(report);
+    }
+
+    public static void Write(Finding finding, TextWriter output)
+    {
+        using var writer = new TerminalWriter(output, colour: false);
+        writer.Write(new FindingList([finding]));
+    }
+
+    public void Dispose() => buffer.Dispose();
+
+    private static Text Styled(string text, Tone tone = Tone.Neutral, Decoration decoration = Decoration.None) => new(
+        PlainText.Of(text),
+        new Style(tone switch { Tone.Good => Color.Green, Tone.Bad => Color.Red, Tone.Unsure => Color.Yellow, _ => null }, decoration: decoration));
+
+    private static Grid Hanging(IEnumerable<(string Lead, IRenderable Text)> rows, int gap)
+    {
+        var grid = new Grid().AddColumn(new GridColumn().NoWrap().PadRight(gap)).AddColumn(new GridColumn().PadRight(0));
+        foreach (var (lead, text) in rows)
+        {
+            grid.AddRow(Styled(lead), text);
+        }
+
+        return grid;
+    }
+
+    private static Grid ToGrid(Table table)
+    {
+        int[] shown = [.. Enumerable.Range(0, table.Columns.Count).Where(index => !table.Columns[index].Detail)];
+        int needed = shown.Sum(index => table.Rows.Select(row => row[index].Text.Length).Append(table.Columns[index].Title.Length).Max());
+        int gap = needed + (2 * (shown.Length - 1)) <= Width || needed > Width ? 2 : 1;
+        var grid = new Grid();
+        foreach (int index in shown)
+        {
+            bool numeric = table.Columns[index].Numeric;
+            grid.AddColumn(new GridColumn { Alignment = numeric ? Justify.Right : Justify.Left, NoWrap = numeric }.PadRight(index == shown[^1] ? 0 : gap));
+        }
+
+        grid.AddRow([.. shown.Select(index => Styled(table.Columns[index].Title, decoration: Decoration.Bold))]);
+        foreach (var row in table.Rows)
+        {
+            grid.AddRow([.. shown.Select(index => Styled(row[index].Text, row[index].Tone))]);
+        }
+
+        return grid;
+    }
+
+    private void Write(Report report)
+    {
+        Show(Styled(report.Title, decoration: Decoration.Bold));
+        output.WriteLine();
+        Show(Styled(report.Headline, report.Tone, Decoration.Bold));
+        if (report.Answers.Count > 0)
+        {
+            output.WriteLine();
+            Write(new FactList(report.Answers));
+        }
+
+        foreach (var section in report.Sections.Where(section => !section.Detail))
+        {
+            output.WriteLine();
+            Show(Styled(section.Title, decoration: Decoration.Bold));
+            output.Write(new string('-', Math.Min(Width, section.Title.Length)));
+            foreach (var block in section.Blocks.Where(block => block is not Chart))
+            {
+                output.WriteLine();
+                Write(block);
+            }
+        }
+    }
+
+    private void Write(Block block)
+    {
+        switch (block)
+        {
+            case Paragraph paragraph:
+                Show(Styled(paragraph.Text));
+                break;
+            case CommandLines commands:
+                commands.Lines.ToList().ForEach(line => output.WriteLine(PlainText.Of(line)));
+                break;
+            case FactList list:
+                Show(Hanging(list.Facts.Select(fact => (fact.Name, (IRenderable)Styled(fact.Value))), gap: 2));
+                break;
+            case FindingList list:
+                Show(Hanging(list.Findings.Select(finding => (
+                    finding.Severity == Severity.Warning ? "!" : "-",
+                    (IRenderable)Styled($"{finding.Message} {finding.Cause} {finding.Advice} [{finding.Code}]"))), gap: 1));
+                break;
+            case Table table:
+                Show(ToGrid(table));
+                break;
+        }
+    }
+
+    // Rendering to a buffer lets us drop the padding that a grid leaves at the end of each line.
+    private void Show(IRenderable renderable)
+    {
+        console.Write(renderable);
+        foreach (string line in buffer.ToString().TrimEnd().Split('\n'))
+        {
+            output.WriteLine(line.TrimEnd());
+        }
+
+        buffer.GetStringBuilder().Clear();
+    }
+}

@@ -1,0 +1,73 @@
+using System.Diagnostics;
+using CliWrap;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Cli.Tests;
+
+public sealed class InterruptionTests : IDisposable
+{
+    // setsid gives the run a process group of its own, as a terminal does, and env undoes an inherited "ignore SIGINT".
+    private readonly Product product = new() { Launcher = ["setsid", "env", "--default-signal=INT", Rig.Executable] };
+
+    public void Dispose() => product.Dispose();
+
+    private static async Task UntilAsync(Func<bool> condition)
+    {
+        using var limit = new CancellationTokenSource(TimeSpan.FromMinutes(2));
+        while (!condition())
+        {
+            await Task.Delay(50, limit.Token);
+        }
+    }
+
+    private static bool GroupIsAlive(int group) => Directory.GetDirectories("/proc").Any(folder =>
+    {
+        try
+        {
+            string[] fields = File.ReadAllText($"{folder}/stat").Split(") ")[^1].Split(' ');
+            return fields[0] != "Z" && fields[2] == $"{group}";
+        }
+        catch (IOException)
+        {
+            return false;
+        }
+    });
+
+    private async Task<CommandTask<CommandResult>> StartMeasuringAsync()
+    {
+        Rig.LinuxOnly();
+        var run = product.Command("run", "--only", "kernel.process-switch", "--only", "file.tiny-write", "--seconds", "300").ExecuteAsync();
+        await UntilAsync(() => Directory.Exists(product.Results) && Directory.GetFiles(product.Results, "*.json").Length > 0);
+        Assert.True(GroupIsAlive(run.ProcessId));
+        return run;
+    }
+
+    [SkippableFact]
+    public async Task Control_C_saves_a_partial_run_and_leaves_nothing_behind()
+    {
+        var run = await StartMeasuringAsync();
+        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", $"kill -INT -- -{run.ProcessId}"]).ExecuteAsync();
+
+        Assert.Equal(130, (await run).ExitCode);
+        var saved = RunFile.Read(Assert.Single(Directory.GetFiles(product.Results))).Run;
+        Assert.True(saved.Partial);
+        Assert.All(saved.Workloads, result => Assert.NotNull(result.NanosecondsPerOperation));
+        Assert.Empty(Directory.GetFileSystemEntries(product.Folder["scratch"]));
+        await UntilAsync(() => !GroupIsAlive(run.ProcessId));
+    }
+
+    [SkippableFact]
+    public async Task After_a_crash_the_workers_end_and_the_next_run_clears_the_scratch_folder()
+    {
+        var run = await StartMeasuringAsync();
+        Process.GetProcessById(run.ProcessId).Kill();
+        await run;
+        await UntilAsync(() => !GroupIsAlive(run.ProcessId));
+        Assert.Single(Directory.GetDirectories(product.Folder["scratch"], "meltdownbench*"));
+
+        (await product.RunAsync("run", "--only", "control.arithmetic", "--seconds", "1", "--directory", product.Folder.Folder("elsewhere"))).Expect(0);
+
+        Assert.Empty(Directory.GetDirectories(product.Folder["scratch"], "meltdownbench*"));
+        Assert.Equal([true, false], new RunStore(product.Results).Scan().Runs.Select(saved => saved.Run.Partial));
+    }
+}

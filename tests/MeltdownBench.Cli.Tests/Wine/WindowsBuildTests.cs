@@ -1,0 +1,38 @@
+using MeltdownBench.Core.Mitigations;
+
+namespace MeltdownBench.Cli.Tests.Wine;
+
+[Collection(WineRig.Collection)]
+public class WindowsBuildTests
+{
+    [SkippableFact]
+    public async Task Status_reads_the_registry_and_takes_Wine_for_an_unpatched_Windows()
+    {
+        using var product = WineRig.Product();
+        await WineRig.SetAsync(RegistryValue.OverrideName, "8264");
+        await WineRig.SetAsync(RegistryValue.MaskName, "3");
+
+        var host = (await product.RunAsync("status", "--format", "json")).Expect(0).Json.At("hosts.0");
+
+        Assert.Equal(8264, host.At("evidence.registry.FeatureSettingsOverride.dword").GetInt32());
+        Assert.Equal(3, host.At("evidence.registry.FeatureSettingsOverrideMask.dword").GetInt32());
+        Assert.Equal("on", host.At("mitigations").WithId("ssbd").Text("requested"));
+        Assert.Equal("unavailable", host.At("mitigations").WithId("branch-target").Text("state"));
+        Assert.Contains("windows-unpatched", host.At("findings").Each("code"));
+        Assert.StartsWith("Wine", host.Text("host.emulation"));
+    }
+
+    [SkippableFact]
+    public async Task Run_run_and_compare_work()
+    {
+        using var product = WineRig.Product();
+        var before = (await product.RunAsync("run", "--label", "before", "--format", "json")).Expect(0).Json;
+        (await product.RunAsync("run", "--label", "after", "--only", "kernel.call", "--seconds", "1")).Expect(0);
+        var comparison = (await product.RunAsync("compare", "before", "after", "--html", "change.html", "--format", "json")).Expect(0).Json;
+
+        Assert.All(before.At("workloads").EnumerateArray(), result => Assert.True(result.Text("status") == "measured", $"{result.Text("id")}: {result.Text("reason")}"));
+        Assert.Contains("emulated", before.At("findings").Each("code"));
+        Assert.Equal(System.Text.Json.JsonValueKind.Number, comparison.At("comparisons.0.workloads").WithId("kernel.call").At("highPercent").ValueKind);
+        Assert.Contains("<svg", File.ReadAllText(product.Folder["change.html"]));
+    }
+}

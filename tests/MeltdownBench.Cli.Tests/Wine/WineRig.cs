@@ -1,0 +1,29 @@
+using CliWrap;
+using MeltdownBench.Core.Mitigations;
+
+namespace MeltdownBench.Cli.Tests.Wine;
+
+/// <summary>The published Windows build under Wine. It proves the wiring and the error paths, never a timing.</summary>
+internal static class WineRig
+{
+    /// <summary>The tests share one registry, so they take turns.</summary>
+    public const string Collection = "Wine";
+
+    public static Product Product()
+    {
+        Rig.LinuxOnly();
+        string? build = Environment.GetEnvironmentVariable("MELTDOWNBENCH_WINDOWS_BUILD");
+        Rig.Require(File.Exists(build) && Environment.GetEnvironmentVariable("WINEPREFIX") is not null, "the Windows build and a Wine prefix, as .ci/run sets up");
+        return new Product { Launcher = ["env", "LC_ALL=C.UTF-8", "MELTDOWNBENCH_RESULTS=results", Rig.Program("wine"), build!] };
+    }
+
+    /// <summary>Writes a value as an administrator would, or deletes it when <paramref name="data"/> is null.</summary>
+    public static async Task SetAsync(string name, string? data, string type = "REG_DWORD")
+    {
+        string key = $@"HKLM\{RegistryValue.MemoryManagementKey}";
+        await CliWrap.Cli.Wrap("wine")
+            .WithArguments(data is null ? ["reg", "delete", key, "/v", name, "/f"] : ["reg", "add", key, "/v", name, "/t", type, "/d", data, "/f"])
+            .WithValidation(data is null ? CommandResultValidation.None : CommandResultValidation.ZeroExitCode)
+            .ExecuteAsync();
+    }
+}

@@ -1,0 +1,61 @@
+using System.Text.RegularExpressions;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Reports.Documents;
+using MeltdownBench.Reports.Html;
+using MeltdownBench.Reports.Model;
+
+namespace MeltdownBench.Reports.Tests;
+
+public class WriterTests
+{
+    private const string Hostile = "=cmd|[red]<script>\u001b[2J*x*";
+
+    private static Report Comparison(string label = "after", string workload = "net.connect") => ComparisonReport.Of(SideComparer.Compare(
+    [
+        Make.Side(Make.Run("before", 0, Make.Windows(on: false), Make.Result("kernel.process-switch", 200), Make.Result(workload, 9000))),
+        Make.Side(Make.Run(label, 1, Make.Windows(on: true), Make.Result("kernel.process-switch", 5000, noise: 0.3), Make.Result(workload, 4500))),
+    ]));
+
+    private static string Written(Action<TextWriter> write)
+    {
+        using var output = new StringWriter();
+        write(output);
+        return output.ToString();
+    }
+
+    [Fact]
+    public void The_page_has_the_verdict_then_the_state_difference_then_a_chart_and_loads_nothing()
+    {
+        string page = HtmlWriter.Render(Comparison(), "MeltdownBench");
+        int[] places = [.. new[] { "class=\"headline", "Mitigations that changed", "<svg" }.Select(part => page.IndexOf(part, StringComparison.Ordinal))];
+        Assert.True(places[0] > 0 && places.SequenceEqual(places.Order()));
+        Assert.Contains(">kernel.process-switch</text>", page);
+        Assert.Empty(Regex.Matches(page, "<script|src=|href=\"(?!data:)|@import"));
+    }
+
+    [Fact]
+    public void Piped_text_is_plain_ascii_within_80_columns()
+    {
+        foreach (var report in new[] { Comparison(), RunReport.Of(Make.Run("before", 0)) })
+        {
+            Assert.All(Written(output => TerminalWriter.Write(report, output, colour: false)).Split(Environment.NewLine), line => Assert.Matches("^[ -~]{0,79}$", line));
+        }
+    }
+
+    [Fact]
+    public void Names_from_outside_stay_text_in_every_format()
+    {
+        var report = Comparison(Hostile, Hostile);
+        string text = Written(output => TerminalWriter.Write(report, output, colour: false));
+        string markdown = Written(output => MarkdownWriter.Write(report, output));
+        string csv = Written(output => CsvTableWriter.Write(report.Data, output));
+        string page = HtmlWriter.Render(report, "MeltdownBench");
+
+        Assert.All([text, markdown, csv, page], output => Assert.DoesNotContain('\u001b', output));
+        Assert.Contains("[red]<script>", text);
+        Assert.Contains(@"=cmd\|\[red\]\<script\>", markdown);
+        Assert.DoesNotContain("<script", page);
+        Assert.DoesNotMatch("(?m)(^|,)\"?=", csv);
+        Assert.Contains(",-50", csv);
+    }
+}

@@ -1,0 +1,36 @@
+namespace MeltdownBench.Tests.Support;
+
+/// <summary>Things outside the repository that some tests need. Without one a test skips, but in CI it fails.</summary>
+internal static class Rig
+{
+    public static string Repository { get; } = FindRepository(new DirectoryInfo(AppContext.BaseDirectory));
+
+    public static string Executable { get; } = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "meltdownbench.exe" : "meltdownbench");
+
+    public static string Fixture(string name) => Path.Combine(Repository, "tests", "Fixtures", name);
+
+    public static string Sample(string name)
+    {
+        string path = Path.GetFullPath(Path.Combine(Repository, "..", "shared", "samples", name));
+        Require(Path.Exists(path), $"the public sample ../shared/samples/{name}");
+        return path;
+    }
+
+    public static string Program(string name)
+    {
+        string? path = Environment.GetEnvironmentVariable("PATH")?.Split(Path.PathSeparator).Select(folder => Path.Combine(folder, name)).FirstOrDefault(File.Exists);
+        Require(path is not null, $"{name} on PATH");
+        return path!;
+    }
+
+    public static void Require(bool present, string what)
+    {
+        Assert.True(present || Environment.GetEnvironmentVariable("CI") != "true", $"CI must provide {what}.");
+        Skip.IfNot(present, $"Needs {what}.");
+    }
+
+    public static void LinuxOnly() => Skip.IfNot(OperatingSystem.IsLinux(), "Needs Linux.");
+
+    private static string FindRepository(DirectoryInfo folder) =>
+        File.Exists(Path.Combine(folder.FullName, "MeltdownBench.sln")) ? folder.FullName : FindRepository(folder.Parent!);
+}

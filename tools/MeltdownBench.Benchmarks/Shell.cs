@@ -1,0 +1,26 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using CliWrap;
+using CliWrap.Buffered;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Benchmarks;
+
+internal static class Shell
+{
+    /// <summary>Everything that a benchmark writes goes here.</summary>
+    public static string Folder { get; } = Directory.CreateDirectory(Path.GetFullPath("artifacts/benchmarks")).FullName;
+
+    public static string Product { get; } = Path.Combine(AppContext.BaseDirectory, "meltdownbench");
+
+    public static async Task<string> OutputAsync(params string[] command) =>
+        (await CliWrap.Cli.Wrap(command[0]).WithArguments(command[1..]).ExecuteBufferedAsync()).StandardOutput;
+
+    public static async Task<double> NumberAsync(string pattern, params string[] command) =>
+        double.Parse(Regex.Match(await OutputAsync(command), pattern).Groups[1].Value, CultureInfo.InvariantCulture);
+
+    /// <summary>Takes a run with the real executable, under a slowdown unless that is null.</summary>
+    public static async Task<RunDocument> MeasureAsync(int? slowdown, params string[] options) => RunFile.Parse("the run", await OutputAsync(
+        Slowdown.Around(slowdown, [Product, "run", "--format", "json", "--results", Path.Combine(Folder, "runs"), "--directory", Folder, .. options]))).Run;
+}
