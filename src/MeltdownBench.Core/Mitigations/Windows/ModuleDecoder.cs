@@ -11,12 +11,12 @@ namespace MeltdownBench.Core.Mitigations.Windows;
 internal static class ModuleDecoder
 {
     // The family 6 models and steppings that the module knows to have L1TF. It calls every other CPU safe.
-    private static readonly Dictionary<int, int[]> L1tfSteppings = new()
-    {
-        [26] = [4, 5], [30] = [4, 5], [37] = [2, 5], [42] = [7], [44] = [2], [45] = [6, 7], [46] = [6], [47] = [2], [58] = [9],
-        [60] = [3], [61] = [4], [62] = [4, 7], [63] = [2, 4], [69] = [1], [70] = [1], [78] = [3], [79] = [1], [85] = [3, 4],
-        [86] = [2, 3, 4, 5], [94] = [3], [102] = [3], [142] = [9, 10, 11], [158] = [9, 10, 11, 12],
-    };
+    private static readonly (int Model, int[] Steppings)[] L1tfCpus =
+    [
+        (26, [4, 5]), (30, [4, 5]), (37, [2, 5]), (42, [7]), (44, [2]), (45, [6, 7]), (46, [6]), (47, [2]), (58, [9]),
+        (60, [3]), (61, [4]), (62, [4, 7]), (63, [2, 4]), (69, [1]), (70, [1]), (78, [3]), (79, [1]), (85, [3, 4]),
+        (86, [2, 3, 4, 5]), (94, [3]), (102, [3]), (142, [9, 10, 11]), (158, [9, 10, 11, 12]),
+    ];
 
     // In-order Atoms, which do not speculate far enough for Meltdown.
     private static readonly int[] InOrderModels = [0x1C, 0x26, 0x27, 0x35, 0x36];
@@ -46,7 +46,7 @@ internal static class ModuleDecoder
 
     private static bool IsListedForL1tf(CpuFacts cpu) =>
         cpu is { IsIntel: true, Family: 6, Model: { } model, Stepping: { } stepping }
-        && L1tfSteppings.TryGetValue(model, out int[]? steppings) && steppings.Contains(stepping);
+        && L1tfCpus.Any(listed => listed.Model == model && listed.Steppings.Contains(stepping));
 
     private static void DecodeFirstWord(ModuleProperties module, SpeculationBits bits, bool answered, CpuFacts cpu)
     {
