@@ -20,6 +20,7 @@ internal static class App
             new StatusVerb(),
             new RunVerb(),
             new CompareVerb(),
+            new TrialVerb(),
             new ListVerb(),
         };
 
@@ -27,8 +28,8 @@ internal static class App
         var parsed = root.Parse(args.Length == 0 ? ["--help"] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
         if (parsed.Errors.Count > 0)
         {
-            string verb = parsed.CommandResult.Command == root ? "" : $" {parsed.CommandResult.Command.Name}";
-            return Fail($"{string.Join(' ', parsed.Errors[^1].Message.Split('\n', StringSplitOptions.TrimEntries))} See 'meltdownbench{verb} --help'.");
+            string name = parsed.CommandResult.Command == root ? "" : $" {parsed.CommandResult.Command.Name}";
+            return Fail($"{string.Join(' ', parsed.Errors[^1].Message.Split('\n', StringSplitOptions.TrimEntries))} See 'meltdownbench{name} --help'.");
         }
 
         using var interrupted = new CancellationTokenSource();
@@ -43,8 +44,8 @@ internal static class App
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Interrupt);
         try
         {
-            var configuration = new InvocationConfiguration { EnableDefaultExceptionHandler = false, ProcessTerminationTimeout = null };
-            return parsed.InvokeAsync(configuration, interrupted.Token).GetAwaiter().GetResult();
+            // The parser's own actions are --help and --version.
+            return parsed is { Action: null, CommandResult.Command: Verb verb } ? verb.ExecuteAndShow(parsed, interrupted.Token) : parsed.Invoke();
         }
         catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
         {

@@ -45,19 +45,18 @@ internal abstract class Verb : Command
         Add(format);
         Add(html);
         Add(results);
-        SetAction(ExecuteAndShowAsync);
     }
 
     /// <summary>The verb watches its cancellation token, so Ctrl+C need not end the process at once.</summary>
     public virtual bool Interruptible => false;
 
-    protected abstract Task<Result> ExecuteAsync(ParseResult parsed, CancellationToken interrupted);
+    protected abstract Result Execute(ParseResult parsed, CancellationToken interrupted);
 
     protected RunStore Store(ParseResult parsed) => RunStore.At(parsed.GetValue(results));
 
     protected string? HtmlPath(ParseResult parsed) => parsed.GetValue(html);
 
-    private async Task<int> ExecuteAndShowAsync(ParseResult parsed, CancellationToken interrupted)
+    public int ExecuteAndShow(ParseResult parsed, CancellationToken interrupted)
     {
         string? page = HtmlPath(parsed);
         if (page is not null)
@@ -65,7 +64,7 @@ internal abstract class Verb : Command
             OutputFile.RequireWritable(html.Name, page, mayReplaceReport: true);
         }
 
-        var result = await ExecuteAsync(parsed, interrupted);
+        var result = Execute(parsed, interrupted);
         Show(result, parsed.GetValue(format));
         if (page is not null)
         {

@@ -10,14 +10,14 @@ internal static class ProgressDisplay
     private static readonly TimeSpan PlainLineEvery = TimeSpan.FromSeconds(15);
 
     /// <summary><paramref name="work"/> receives a callback that takes the name of the next step.</summary>
-    public static Task ShowAsync(Stopwatch clock, TimeSpan total, Func<Action<string>, Task> work)
+    public static void Show(Stopwatch clock, TimeSpan total, Action<Action<string>> work)
     {
         string Left() => total - clock.Elapsed is { TotalSeconds: >= 1 } left ? $"{(int)left.TotalMinutes}:{left.Seconds:00} left" : "finishing";
 
         if (Console.IsErrorRedirected)
         {
             var next = TimeSpan.Zero;
-            return work(_ =>
+            work(_ =>
             {
                 if (clock.Elapsed >= next)
                 {
@@ -25,13 +25,14 @@ internal static class ProgressDisplay
                     Console.Error.WriteLine($"Measuring, {Left()}");
                 }
             });
+            return;
         }
 
         var console = AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error), Interactive = InteractionSupport.Yes });
-        return console.Progress().AutoRefresh(false).AutoClear(true).Columns(new Line(Left)).StartAsync(context =>
+        console.Progress().AutoRefresh(false).AutoClear(true).Columns(new Line(Left)).Start(context =>
         {
             var task = context.AddTask("starting", maxValue: 1);
-            return work(step =>
+            work(step =>
             {
                 task.Description = PlainText.Of(step);
                 task.Value = Math.Min(0.99, clock.Elapsed / total);

@@ -21,12 +21,11 @@ internal sealed class TerminalWriter : IDisposable
         this.output = output;
         console = AnsiConsole.Create(new AnsiConsoleSettings
         {
-            Out = new AnsiConsoleOutput(buffer),
+            Out = new FixedWidthOutput(buffer),
             Ansi = colour ? AnsiSupport.Yes : AnsiSupport.No,
             ColorSystem = colour ? ColorSystemSupport.Standard : ColorSystemSupport.NoColors,
             Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
         });
-        console.Profile.Width = Width;
         console.Profile.Capabilities.Unicode = false;
     }
 
@@ -142,5 +141,15 @@ internal sealed class TerminalWriter : IDisposable
         }
 
         buffer.GetStringBuilder().Clear();
+    }
+
+    /// <summary>Never asks the console for its size: there may be none, and the text should be the same everywhere.</summary>
+    private sealed record FixedWidthOutput(TextWriter Writer) : IAnsiConsoleOutput
+    {
+        public bool IsTerminal => false;
+        public int Width => TerminalWriter.Width;
+        public int Height => int.MaxValue;
+
+        public void SetEncoding(System.Text.Encoding encoding) => throw new NotSupportedException();
     }
 }

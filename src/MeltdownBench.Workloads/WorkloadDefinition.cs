@@ -6,6 +6,9 @@ internal sealed record WorkloadDefinition(string Id, int Version, string Operati
     public bool InQuick { get; init; }
     public Slicing Slicing { get; init; } = Slicing.Short;
 
+    /// <summary>The most threads that it keeps busy at once.</summary>
+    public int Threads { get; init; } = 1;
+
     /// <summary>Parameters that make two results incomparable when they differ.</summary>
     public string? Settings { get; init; }
 

@@ -20,7 +20,7 @@ public sealed class InterruptionTests : IDisposable
         }
     }
 
-    private static bool GroupIsAlive(int group) => Directory.GetDirectories("/proc").Any(folder =>
+    private static bool GroupIsAlive(int group) => Directory.GetDirectories("/proc").Where(folder => char.IsDigit(folder["/proc/".Length])).Any(folder =>
     {
         try
         {

@@ -15,18 +15,18 @@ public sealed class RunnerTests : IDisposable
     [SkippableTheory]
     [InlineData("exec sleep 600", "did not end within")]
     [InlineData("echo out of memory >&2; kill -9 $$", "exit code 137. out of memory")]
-    public async Task A_worker_that_hangs_or_dies_fails_its_own_workload_only(string fault, string reason)
+    public void A_worker_that_hangs_or_dies_fails_its_own_workload_only(string fault, string reason)
     {
         Rig.LinuxOnly();
         var standIn = new WorkerCommand("/bin/sh", ["-c", $"if [ $3 = kernel.call ]; then {fault}; fi; exec \"$0\" \"$@\"", Rig.Executable]);
         using var scratch = new ScratchFolder(folder.Path, folder.Path);
-        var runner = new Runner([Catalog.Get("kernel.call"), Catalog.Get("control.arithmetic")], new WorkerLauncher(standIn, TimeSpan.FromSeconds(8)), scratch);
+        var runner = new Runner([Catalog.Get("kernel.call"), Catalog.Get("control.arithmetic")], [new WorkerLauncher(standIn, TimeSpan.FromSeconds(8))], scratch);
 
-        await runner.RunAsync(Stopwatch.StartNew(), TimeSpan.FromSeconds(1), _ => { }, () => Task.CompletedTask, CancellationToken.None);
+        runner.Run(Stopwatch.StartNew(), TimeSpan.FromSeconds(1), _ => { }, () => { }, CancellationToken.None);
 
-        Assert.Equal([WorkloadStatus.Failed, WorkloadStatus.Measured], runner.Results.Select(result => result.Status));
-        Assert.Contains(reason, runner.Results[0].Reason);
-        Assert.Null(runner.Results[0].NanosecondsPerOperation);
+        Assert.Equal([WorkloadStatus.Failed, WorkloadStatus.Measured], runner.ResultsOf(0).Select(result => result.Status));
+        Assert.Contains(reason, runner.ResultsOf(0)[0].Reason);
+        Assert.Null(runner.ResultsOf(0)[0].NanosecondsPerOperation);
     }
 
     [Fact]

@@ -37,7 +37,7 @@ internal static class Peers
     private static async Task<double> OursAsync(string id, params string[] options) =>
         (await Shell.MeasureAsync(null, ["--only", id, "--seconds", "2", .. options])).Workloads[0].NanosecondsPerOperation!.Value;
 
-    private static async Task<double> PerfAsync(params string[] command) => 1000 * await Shell.NumberAsync(@"([\d.]+) usecs/op", command);
+    public static async Task<double> PerfAsync(params string[] command) => 1000 * await Shell.NumberAsync(@"([\d.]+) usecs/op", command);
 
     private sealed record Peer(string Name, string Tool, string Unit, double LeastRatio, double MostRatio, Func<Task<double>> Ours, Func<Task<double>> Theirs);
 }

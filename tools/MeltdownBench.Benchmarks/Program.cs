@@ -8,7 +8,17 @@ switch (args)
         return 1;
     case ["peers", .. var names]:
         return await Peers.RunAsync(names);
+    case ["accuracy", "replay"]:
+        Accuracy.Replay();
+        return 0;
+    case ["accuracy", .. var rest]:
+        await Accuracy.RunAsync(
+            int.Parse(rest.ElementAtOrDefault(0) ?? "10", null), double.Parse(rest.ElementAtOrDefault(1) ?? "25", null), rest.ElementAtOrDefault(2) ?? "quick");
+        return 0;
+    case [PeerVerdicts.EngineVerb, var seconds]:
+        PeerVerdicts.PrintEngineSamples(double.Parse(seconds, null));
+        return 0;
     default:
-        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | slowdown MULTIPLICATIONS COMMAND...");
+        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | slowdown MULTIPLICATIONS COMMAND...");
         return 1;
 }

@@ -7,11 +7,11 @@ using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
-internal sealed class CompareVerb() : Verb("compare", "Compare each later side with the first.", Sides)
+internal sealed class CompareVerb() : Verb("compare", "Compare each later side with the first.", [Sides, .. BudgetOptions.All])
 {
     private static readonly Argument<string[]> Sides = new("SIDE") { Description = "Two or more of: a label, a run file, a folder of run files." };
 
-    protected override Task<Result> ExecuteAsync(ParseResult parsed, CancellationToken interrupted)
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         string[] names = parsed.GetValue(Sides) ?? [];
         if (names.FirstOrDefault(name => name.StartsWith("--", StringComparison.Ordinal)) is { } unknown)
@@ -25,7 +25,7 @@ internal sealed class CompareVerb() : Verb("compare", "Compare each later side w
         }
 
         var loader = new SideLoader(Store(parsed), Machine.Name);
-        var document = SideComparer.Compare([.. names.Select(loader.Load)]);
-        return Task.FromResult(new Result(document, ComparisonReport.Of(document)));
+        var document = SideComparer.Compare([.. names.Select(loader.Load)], BudgetOptions.Read(parsed));
+        return new Result(document, ComparisonReport.Of(document), BudgetOptions.ExitCodeOf(document.Outcome));
     }
 }

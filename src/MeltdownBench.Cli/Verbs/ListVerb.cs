@@ -9,18 +9,18 @@ internal sealed class ListVerb() : Verb("list", "List the workloads or the saved
 {
     private static readonly Argument<string> What = new Argument<string>("what").AcceptOnlyFromAmong("workloads", "runs");
 
-    protected override Task<Result> ExecuteAsync(ParseResult parsed, CancellationToken interrupted)
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         if (parsed.GetValue(What) == "workloads")
         {
             var catalog = new WorkloadList([.. Catalog.All.Select(each => new WorkloadSummary(
                 each.Id, each.Version, Preset.All.First(preset => preset.Includes(each)).Name, each.Operation, each.SensitiveTo))]);
-            return Task.FromResult(new Result(catalog, ListReport.Of(catalog)));
+            return new Result(catalog, ListReport.Of(catalog));
         }
 
         var store = Store(parsed);
         var (runs, unreadable) = store.Scan();
         var list = new RunList(store.Folder, [.. runs.Select(RunSummary.Of)], unreadable);
-        return Task.FromResult(new Result(list, ListReport.Of(list)));
+        return new Result(list, ListReport.Of(list));
     }
 }

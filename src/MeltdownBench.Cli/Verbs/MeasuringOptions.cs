@@ -26,18 +26,20 @@ internal static class MeasuringOptions
     private static readonly Option<double?> RoundLimit = TypedOption.Number(
         "--round-limit", "SECONDS", $"Give up on a workload if one round takes longer (default: {DefaultRoundLimitSeconds}).", 0.01, 86400);
 
-    public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Seconds, RoundLimit];
+    private static readonly Option<double?> Settle = TypedOption.Number("--settle", "MINUTES", "First wait up to this long for the machine to be quiet.", 0, 1440);
 
-    public static RunRequest Read(ParseResult parsed, string label)
+    public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Settle, Seconds, RoundLimit];
+
+    public static RunRequest Read(ParseResult parsed, int timeFactor = 1)
     {
         var preset = parsed.GetRequiredValue(PresetName);
         var workloads = Catalog.Select(preset, parsed.GetValue(Only) ?? [], parsed.GetValue(Skip) ?? []);
         return new RunRequest(
-            label,
             preset.Name,
             workloads,
-            parsed.GetValue(Seconds) is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count),
+            parsed.GetValue(Seconds) is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count) * timeFactor,
             parsed.GetValue(Directory) ?? ScratchFolder.DefaultParent,
-            TimeSpan.FromSeconds(parsed.GetValue(RoundLimit) ?? DefaultRoundLimitSeconds));
+            TimeSpan.FromSeconds(parsed.GetValue(RoundLimit) ?? DefaultRoundLimitSeconds),
+            TimeSpan.FromMinutes(parsed.GetValue(Settle) ?? 0));
     }
 }

@@ -1,19 +1,17 @@
 using System.CommandLine;
-using System.Diagnostics;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Formats;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Platform;
-using MeltdownBench.Reports;
 using MeltdownBench.Reports.Documents;
 using MeltdownBench.Workloads.Harness;
 
 namespace MeltdownBench.Cli.Verbs;
 
 internal sealed class RunVerb() : Verb(
-    "run", "Record the mitigation state, time the workloads and save a run.", [Label, .. MeasuringOptions.All, Baseline, Output])
+    "run", "Record the mitigation state, time the workloads and save a run.", [Label, .. MeasuringOptions.All, DryRun, Output, Baseline, .. BudgetOptions.All])
 {
     private static readonly Option<string> Label = new("--label", "-l")
     {
@@ -22,35 +20,34 @@ internal sealed class RunVerb() : Verb(
         DefaultValueFactory = _ => "run",
     };
 
+    private static readonly Option<bool> DryRun = new("--dry-run") { Description = "Show the time, load and bytes that the run would take." };
     private static readonly Option<string> Baseline = new("--baseline") { Description = "Compare the new run with this side.", HelpName = "SIDE" };
     private static readonly Option<string> Output = new("--output", "-o") { Description = "Also save the run as this new file.", HelpName = "FILE" };
 
     public override bool Interruptible => true;
 
-    protected override async Task<Result> ExecuteAsync(ParseResult parsed, CancellationToken interrupted)
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         // Everything that can be refused is refused before any time is spent.
-        var request = MeasuringOptions.Read(parsed, RunLabel.Checked(parsed.GetRequiredValue(Label)));
+        var arm = new Arm(RunLabel.Checked(parsed.GetRequiredValue(Label)));
+        var request = MeasuringOptions.Read(parsed);
         var store = Store(parsed);
         var baseline = parsed.GetValue(Baseline) is { } side ? new SideLoader(store, Machine.Name).Load(side) : null;
+        var budget = BudgetOptions.Read(parsed);
+        if (budget is not null && baseline is null)
+        {
+            throw new UserException("--budget needs something to compare with. Add --baseline SIDE.");
+        }
+
+        WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
         string? copy = CheckedOutput(parsed);
-        store.RequireWritable();
-
-        using var session = new RunSession(request, store.Folder, App.Version);
-        var clock = Stopwatch.StartNew();
-        foreach (var finding in await session.LookAroundAsync(interrupted))
+        if (parsed.GetValue(DryRun))
         {
-            TerminalWriter.Write(finding, Console.Error);
+            var plan = request.Plan(interrupted);
+            return new Result(plan, PlanReport.Of(plan));
         }
 
-        await ProgressDisplay.ShowAsync(clock, request.Time, step => session.MeasureAsync(clock, step, partial => store.Save(partial), interrupted));
-        var run = session.ToDocument(partial: interrupted.IsCancellationRequested);
-        if (!run.Workloads.Any(result => result.Rounds.Count > 0))
-        {
-            interrupted.ThrowIfCancellationRequested();
-            throw new UserException($"No workload could be measured, so no run was saved. {run.Workloads[0].Id}: {run.Workloads[0].Reason}");
-        }
-
+        var run = Measuring.Run(request, [arm], store, partial => store.Save(partial), interrupted)[0];
         var saved = store.Save(run);
         App.Tell($"Saved: {saved.Path}");
         if (copy is not null)
@@ -58,16 +55,11 @@ internal sealed class RunVerb() : Verb(
             OutputFile.Write(copy, DocumentJson.Serialize(run), overwrite: false);
         }
 
+        var comparison = baseline is null ? null : SideComparer.Compare([baseline, Side.Of(run.Label, [saved])], budget);
         var exitCode = run.Partial ? ExitCode.Interrupted
-            : run.Workloads.Any(result => result.Status == WorkloadStatus.Measured) ? ExitCode.Done
+            : run.Workloads.Any(result => result.Status == WorkloadStatus.Measured) ? BudgetOptions.ExitCodeOf(comparison?.Outcome)
             : ExitCode.Error;
-        if (baseline is null)
-        {
-            return new Result(run, RunReport.Of(run), exitCode);
-        }
-
-        var comparison = SideComparer.Compare([baseline, Side.Of(run.Label, [saved])]);
-        return new Result(comparison, ComparisonReport.Of(comparison), exitCode);
+        return comparison is null ? new Result(run, RunReport.Of(run), exitCode) : new Result(comparison, ComparisonReport.Of(comparison), exitCode);
     }
 
     private string? CheckedOutput(ParseResult parsed)

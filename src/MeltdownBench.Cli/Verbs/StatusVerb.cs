@@ -7,9 +7,9 @@ namespace MeltdownBench.Cli.Verbs;
 
 internal sealed class StatusVerb() : Verb("status", "Show which mitigations are in effect.")
 {
-    protected override Task<Result> ExecuteAsync(ParseResult parsed, CancellationToken interrupted)
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         var document = new StatusDocument { Hosts = [StateDecoder.Decode(Machine.Read())] };
-        return Task.FromResult(new Result(document, StatusReport.Of(document)));
+        return new Result(document, StatusReport.Of(document));
     }
 }

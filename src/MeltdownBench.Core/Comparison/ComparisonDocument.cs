@@ -16,21 +16,30 @@ internal sealed record ComparisonDocument
     public double MarginPercent { get; init; } = VerdictRule.MarginPercent;
 
     public double ConfidencePercent { get; init; } = VerdictRule.ConfidencePercent;
+    public double? BudgetPercent { get; init; }
+
+    /// <summary>The worst outcome of any side; null without a budget.</summary>
+    public BudgetOutcome? Outcome { get; init; }
+
     public required SideSummary Baseline { get; init; }
     public required IReadOnlyList<SideComparison> Comparisons { get; init; }
 }
 
-internal sealed record SideSummary(string Name, HostFacts Host, IReadOnlyList<MitigationStatus> Mitigations, IReadOnlyList<RunSummary> Runs)
+internal sealed record SideSummary(
+    string Name, HostFacts Host, IReadOnlyList<MitigationStatus> Mitigations, IReadOnlyList<RunSummary> Runs, IReadOnlyList<Finding> Findings)
 {
-    public static SideSummary Of(Side side) => new(side.Name, side.State.Host, side.State.Mitigations, [.. side.Runs.Select(RunSummary.Of)]);
+    public static SideSummary Of(Side side) =>
+        new(side.Name, side.State.Host, side.State.Mitigations, [.. side.Runs.Select(RunSummary.Of)], [.. side.AllFindings]);
 }
 
 /// <summary>One later side against the baseline.</summary>
 internal sealed record SideComparison
 {
     public required SideSummary Side { get; init; }
+    public BudgetOutcome? Outcome { get; init; }
     public required IReadOnlyList<MitigationChange> MitigationChanges { get; init; }
     public required IReadOnlyList<WorkloadComparison> Workloads { get; init; }
+    public required IReadOnlyList<GroupSummary> Groups { get; init; }
     public required IReadOnlyList<Finding> Findings { get; init; }
 }
 
@@ -42,9 +51,23 @@ internal sealed record WorkloadComparison
     public double? ChangePercent { get; init; }
     public double? LowPercent { get; init; }
     public double? HighPercent { get; init; }
+
+    /// <summary>The change as timed. It differs from <see cref="ChangePercent"/> when that is <see cref="Adjusted"/> by the gauge.</summary>
+    public double? RawChangePercent { get; init; }
+
+    public bool Adjusted { get; init; }
+    public double? LostCapacityPercent { get; init; }
     public double? BeforeNanoseconds { get; init; }
     public double? AfterNanoseconds { get; init; }
+
+    /// <summary>For disk reads: the change in CPU time for one read.</summary>
+    public CpuTimeChange? CpuTime { get; init; }
+
+    /// <summary>Null without a budget, and for a workload that is not gated.</summary>
+    public BudgetOutcome? Outcome { get; init; }
 
     /// <summary>For an inconclusive verdict: why, and what would settle it.</summary>
     public string? Advice { get; init; }
 }
+
+internal sealed record CpuTimeChange(Verdict Verdict, double ChangePercent, double? LowPercent, double? HighPercent);

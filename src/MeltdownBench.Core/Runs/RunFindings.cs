@@ -3,13 +3,15 @@ namespace MeltdownBench.Core.Runs;
 /// <summary>What makes a run a weak witness, said while it can still be repeated.</summary>
 internal static class RunFindings
 {
+    public const string WorkloadFailed = "workload-failed";
+    public const string WorkloadSkipped = "workload-skipped";
+
     /// <summary>Other programs' share of all CPUs below which a machine counts as quiet.</summary>
     public const double QuietPercent = 10;
 
     public const double SettledMinutes = 10;
 
-    /// <summary>The rule for verdicts has been checked on runs of this length and longer.</summary>
-    public const double ShortestSeconds = 18;
+    private const double ShortestSeconds = 18;
 
     public static IEnumerable<Finding> AtStart(RunConditions conditions)
     {
@@ -51,10 +53,15 @@ internal static class RunFindings
         {
             yield return Finding.Warning("partial-run", "The run did not finish.", "It was interrupted; the rounds measured until then are kept.", "Repeat the run.");
         }
+        else if (run.DurationSeconds < ShortestSeconds)
+        {
+            yield return Finding.Warning("short-run", $"The run lasted under {ShortestSeconds} s.",
+                "A machine drifts over longer than that, so its intervals may be too narrow.", "Leave out --seconds for a run that a decision rests on.");
+        }
 
         foreach (var same in run.Workloads.Where(result => result.Status != WorkloadStatus.Measured).GroupBy(result => (result.Status, result.Reason)))
         {
-            yield return Finding.Warning(same.Key.Status == WorkloadStatus.Failed ? "workload-failed" : "workload-skipped",
+            yield return Finding.Warning(same.Key.Status == WorkloadStatus.Failed ? WorkloadFailed : WorkloadSkipped,
                 $"{Words.List(same.Select(result => result.Id))} {(same.Key.Status == WorkloadStatus.Failed ? "failed" : "did not run")}.",
                 same.Key.Reason ?? "No reason was recorded.", "Remove the cause and repeat the run, or leave it out with --skip.");
         }

@@ -59,6 +59,9 @@ internal static unsafe partial class Libc
     [LibraryImport(Library, SetLastError = true)]
     public static partial int sched_setaffinity(int thread, nuint maskBytes, ulong* mask);
 
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial int prctl(int option, nint second, nint third, nint fourth, nint fifth);
+
     [LibraryImport(Library)]
     private static partial int getrusage(int who, TimePair* usage);
 

@@ -61,6 +61,12 @@ internal static unsafe partial class Kernel32
     public static partial int GetVolumeInformationW(
         char* volume, char* label, int labelCharacters, uint* serial, uint* longestName, uint* flags, char* fileSystem, int characters);
 
+    [LibraryImport(Library)]
+    public static partial int GetProcessMitigationPolicy(nint process, int policy, void* buffer, nuint bytes);
+
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial int SetProcessMitigationPolicy(int policy, void* buffer, nuint bytes);
+
     [StructLayout(LayoutKind.Sequential, Size = 4)]
     public struct ProcessorNumber
     {

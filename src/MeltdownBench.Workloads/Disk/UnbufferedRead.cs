@@ -40,6 +40,7 @@ internal sealed class UnbufferedRead : Workload
         new(id, 1, operation, sensitiveTo, context => new UnbufferedRead(context.DiskFile, readBytes, threads, random))
         {
             Slicing = Slicing.Whole,
+            Threads = threads,
             DiskBytesPerOperation = readBytes,
             Settings = $"built-in reader, threads {threads}, depth 1, {DiskFile.Bytes >> 20} MiB file",
         };

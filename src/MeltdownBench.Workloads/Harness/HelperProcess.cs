@@ -4,19 +4,9 @@ using MeltdownBench.Platform;
 namespace MeltdownBench.Workloads.Harness;
 
 /// <summary>A second process that a workload needs for as long as it lives. It ends when the worker does.</summary>
-internal sealed class HelperProcess : IDisposable
+internal sealed class HelperProcess(WorkerCommand self, string role, params string[] arguments) : IDisposable
 {
-    private readonly Process process;
-
-    public HelperProcess(WorkerCommand self, string role, params string[] arguments)
-    {
-        // Its output is redirected so that it does not hold the worker's reply pipe open.
-        process = Process.Start(new ProcessStartInfo(self.Executable, [.. self.Arguments, Worker.Verb, role, .. arguments])
-        {
-            RedirectStandardInput = true,
-            RedirectStandardOutput = true,
-        })!;
-    }
+    private readonly Process process = Process.Start(self.StartInfo(role, arguments))!;
 
     public CpuTime CpuTime => new(process.UserProcessorTime, process.PrivilegedProcessorTime);
 

@@ -5,6 +5,8 @@ namespace MeltdownBench.Workloads.Harness;
 /// <summary>Measures other programs' load in the moments when no worker runs.</summary>
 internal sealed class LoadMeter
 {
+    public static readonly TimeSpan FirstSample = TimeSpan.FromMilliseconds(500);
+
     private readonly MachineTime? atStart = CpuClock.OfMachine();
     private TimeSpan busy;
     private TimeSpan total;
@@ -15,14 +17,17 @@ internal sealed class LoadMeter
         ? 100 * (now.Stolen - then.Stolen) / (now.Total - then.Total)
         : null;
 
-    public async Task SampleAsync(TimeSpan duration, CancellationToken interrupted)
+    /// <summary>Returns the load over all samples so far.</summary>
+    public double? Sample(TimeSpan duration, CancellationToken interrupted)
     {
         var (before, ownBefore) = (CpuClock.OfMachine(), CpuClock.OfThisProcess());
-        await Task.Delay(duration, interrupted);
+        interrupted.Sleep(duration);
         if (before is { } then && CpuClock.OfMachine() is { } now)
         {
             busy += now.Busy - then.Busy - (CpuClock.OfThisProcess() - ownBefore).Total;
             total += now.Total - then.Total;
         }
+
+        return BackgroundPercent;
     }
 }

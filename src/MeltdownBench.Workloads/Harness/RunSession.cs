@@ -7,56 +7,80 @@ using MeltdownBench.Platform;
 
 namespace MeltdownBench.Workloads.Harness;
 
-internal sealed record RunRequest(string Label, string Preset, IReadOnlyList<WorkloadDefinition> Workloads, TimeSpan Time, string Directory, TimeSpan RoundLimit);
+/// <summary>One half of a trial, or the whole of a plain run: a label, and the SSBD setting that its workers must have.</summary>
+internal sealed record Arm(string Label, bool? Ssbd = null)
+{
+    public string RunId { get; } = Guid.NewGuid().ToString("N")[..16];
+}
 
-/// <summary>One run from start to end: the machine's state, the conditions and the rounds, gathered into a document.</summary>
+/// <summary>One run from start to end: the machine's state, the conditions and the rounds, gathered into documents.</summary>
 internal sealed class RunSession : IDisposable
 {
-    private static readonly TimeSpan FirstLoadSample = TimeSpan.FromMilliseconds(500);
     private static readonly TimeSpan LoadSample = TimeSpan.FromMilliseconds(100);
     private static readonly TimeSpan CheckpointEvery = TimeSpan.FromSeconds(8);
 
-    private readonly string id = Guid.NewGuid().ToString("N")[..16];
-    private readonly DateTimeOffset startedAt = DateTimeOffset.UtcNow;
     private readonly MachineState machine = Machine.Read();
     private readonly LoadMeter load = new();
+    private readonly List<Finding> noticed = [];
     private readonly RunRequest request;
+    private readonly IReadOnlyList<Arm> arms;
     private readonly string toolVersion;
     private readonly ScratchFolder scratch;
     private readonly Runner runner;
+    private DateTimeOffset startedAt;
+    private TimeSpan? settled;
 
-    public RunSession(RunRequest request, string claimsFolder, string toolVersion)
+    public RunSession(RunRequest request, IReadOnlyList<Arm> arms, string claimsFolder, string toolVersion)
     {
         this.request = request;
+        this.arms = arms;
         this.toolVersion = toolVersion;
         scratch = new ScratchFolder(request.Directory, claimsFolder);
-        runner = new Runner(request.Workloads, new WorkerLauncher(WorkerCommand.OfThisProgram(), request.RoundLimit), scratch);
+        runner = new Runner(request.Workloads, [.. arms.Select(arm => new WorkerLauncher(WorkerCommand.OfThisProgram(), request.RoundLimit, arm.Ssbd))], scratch);
+        if (scratch.OtherRuns > 0)
+        {
+            noticed.Add(Finding.Warning("concurrent-run", "Another run was going when this one began.", "Two runs slow each other.", "Repeat them one after the other."));
+        }
     }
 
-    /// <summary>What the user should hear before the time is spent.</summary>
-    public async Task<IEnumerable<Finding>> LookAroundAsync(CancellationToken interrupted)
+    public Stopwatch Clock { get; } = new();
+
+    /// <summary>Waits for quiet if asked to, starts the clock, and returns what the user should hear before the time is spent.</summary>
+    public IEnumerable<Finding> Begin(CancellationToken interrupted)
     {
-        await load.SampleAsync(FirstLoadSample, interrupted);
-        return [.. RunFindings.AtStart(Conditions()), .. OtherRuns()];
+        if (request.Settle > TimeSpan.Zero)
+        {
+            (settled, bool quiet) = Settling.Wait(request.Settle, duration => new LoadMeter().Sample(duration, interrupted));
+            if (!quiet)
+            {
+                noticed.Add(Finding.Warning("not-settled", $"The machine did not become quiet within {request.Settle.TotalMinutes:0.##} minutes.",
+                    "It was measured anyway.", "Allow longer, or stop the busy service for the run."));
+            }
+        }
+
+        startedAt = DateTimeOffset.UtcNow;
+        Clock.Start();
+        load.Sample(LoadMeter.FirstSample, interrupted);
+        return [.. RunFindings.AtStart(Conditions()), .. noticed];
     }
 
     /// <summary>Returns normally when interrupted. <paramref name="checkpoint"/> gets a partial run now and then, so that a crash loses little.</summary>
-    public async Task MeasureAsync(Stopwatch clock, Action<string> onStep, Action<RunDocument> checkpoint, CancellationToken interrupted)
+    public void Measure(Action<string> onStep, Action<RunDocument> checkpoint, CancellationToken interrupted)
     {
         var nextCheckpoint = TimeSpan.Zero;
-        async Task AfterPassAsync()
+        void AfterPass()
         {
-            if (clock.Elapsed >= nextCheckpoint && runner.Results.Any(result => result.Rounds.Count > 0))
+            if (Clock.Elapsed >= nextCheckpoint && runner.ResultsOf(0).Any(result => result.Rounds.Count > 0))
             {
-                nextCheckpoint = clock.Elapsed + CheckpointEvery;
-                await load.SampleAsync(LoadSample, interrupted);
-                checkpoint(ToDocument(partial: true));
+                nextCheckpoint = Clock.Elapsed + CheckpointEvery;
+                load.Sample(LoadSample, interrupted);
+                checkpoint(ToDocuments(partial: true)[0]);
             }
         }
 
         try
         {
-            await runner.RunAsync(clock, request.Time, onStep, AfterPassAsync, interrupted);
+            runner.Run(Clock, request.Time, onStep, AfterPass, interrupted);
         }
         catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
         {
@@ -64,23 +88,26 @@ internal sealed class RunSession : IDisposable
         }
     }
 
-    public RunDocument ToDocument(bool partial)
+    /// <summary>One run for each arm.</summary>
+    public IReadOnlyList<RunDocument> ToDocuments(bool partial)
     {
-        var run = new RunDocument
+        var conditions = Conditions();
+        double seconds = Clock.Elapsed.TotalSeconds;
+        var runs = arms.Select((arm, index) => new RunDocument
         {
-            Id = id,
-            Label = request.Label,
+            Id = arm.RunId,
+            Label = arm.Label,
             StartedAt = startedAt,
-            DurationSeconds = (DateTimeOffset.UtcNow - startedAt).TotalSeconds,
+            DurationSeconds = seconds,
             Preset = request.Preset,
             Partial = partial,
             Tool = new ToolFacts(toolVersion, RuntimeInformation.FrameworkDescription),
             Host = machine.Host,
             Evidence = machine.Evidence,
-            Conditions = Conditions(),
-            Workloads = runner.Results,
-        };
-        return run with { Findings = [.. RunFindings.For(run), .. OtherRuns(), .. run.DecodeState().Findings] };
+            Conditions = conditions,
+            Workloads = runner.ResultsOf(index),
+        });
+        return [.. runs.Select(run => run with { Findings = [.. RunFindings.For(run), .. noticed, .. run.DecodeState().Findings] })];
     }
 
     public void Dispose() => scratch.Dispose();
@@ -90,12 +117,8 @@ internal sealed class RunSession : IDisposable
         UptimeMinutes = (startedAt - machine.Host.BootTime)?.TotalMinutes,
         BackgroundCpuPercent = load.BackgroundPercent,
         StealPercent = load.StealPercent,
+        SettleSeconds = settled?.TotalSeconds,
         Volume = scratch.Volume.Name,
         FileSystem = scratch.Volume.FileSystem,
     };
-
-    private IEnumerable<Finding> OtherRuns() => scratch.OtherRuns == 0 ? [] :
-    [
-        Finding.Warning("concurrent-run", "Another run was going when this one began.", "Two runs slow each other.", "Repeat them one after the other."),
-    ];
 }

@@ -17,11 +17,7 @@ internal sealed class ScratchFolder : IDisposable
 
     public ScratchFolder(string parent, string claimsFolder)
     {
-        if (!Directory.Exists(parent))
-        {
-            throw new UserException($"The folder '{parent}' does not exist. Give --directory a folder on the disk that you want measured.");
-        }
-
+        RequireParent(parent);
         string name = Prefix + Guid.NewGuid().ToString("N")[..12];
         Path = System.IO.Path.GetFullPath(System.IO.Path.Combine(parent, name));
         OtherRuns = Directory.GetFiles(claimsFolder, $"{Prefix}*{ClaimExtension}").Count(other => !TryClearAbandoned(other));
@@ -53,6 +49,14 @@ internal sealed class ScratchFolder : IDisposable
     public int OtherRuns { get; }
 
     public string DiskFile => System.IO.Path.Combine(Path, "disk.dat");
+
+    public static void RequireParent(string parent)
+    {
+        if (!Directory.Exists(parent))
+        {
+            throw new UserException($"The folder '{parent}' does not exist. Give --directory a folder on the disk that you want measured.");
+        }
+    }
 
     public string NewRoundFolder()
     {
@@ -102,7 +106,11 @@ internal sealed class ScratchFolder : IDisposable
     {
         try
         {
-            Directory.Delete(folder, recursive: true);
+            if (Directory.Exists(folder))
+            {
+                Directory.Delete(folder, recursive: true);
+            }
+
             return true;
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)

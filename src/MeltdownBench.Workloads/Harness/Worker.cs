@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using MeltdownBench.Platform;
 using MeltdownBench.Workloads.Kernel;
 
 namespace MeltdownBench.Workloads.Harness;
@@ -8,6 +9,9 @@ internal static class Worker
 {
     public const string Verb = "--internal-worker";
     public const string RoundRole = "round";
+
+    /// <summary>In the environment, so that a worker's helpers get the same setting.</summary>
+    public const string SsbdVariable = "MELTDOWNBENCH_WORKER_SSBD";
 
     private static readonly Dictionary<string, Action<string[]>> Roles = new()
     {
@@ -20,7 +24,22 @@ internal static class Worker
         // Ctrl+C reaches every process on the terminal. The parent decides what it means, and then stops us.
         using var interrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, signal => signal.Cancel = true);
         ExitWithParent();
-        Roles[role](arguments);
+        try
+        {
+            if (Environment.GetEnvironmentVariable(SsbdVariable) is { Length: > 0 } ssbd)
+            {
+                StoreBypassControl.Require(bool.Parse(ssbd));
+            }
+
+            Roles[role](arguments);
+        }
+        catch (Exception error) when (role == RoundRole)
+        {
+            // Whatever went wrong belongs to this workload alone, and is reported as its reason.
+            var cause = error.GetBaseException();
+            new WorkerReply.Failed(cause.Message, CannotRunHere: cause is NotSupportedException).Write(Console.OpenStandardOutput());
+        }
+
         return 0;
     }
 
@@ -34,20 +53,8 @@ internal static class Worker
 
     private static void TimeOneRound(string[] arguments)
     {
-        WorkerReply reply;
-        try
-        {
-            var definition = Catalog.Get(arguments[0]);
-            using var workload = definition.Create(new WorkloadContext(arguments[1], arguments[2], WorkerCommand.OfThisProgram()));
-            reply = RoundTimer.Measure(workload, definition.Slicing);
-        }
-        catch (Exception error)
-        {
-            // Whatever went wrong belongs to this workload alone, and is reported as its reason.
-            var cause = error.GetBaseException();
-            reply = new WorkerReply.Failed(cause.Message, CannotRunHere: cause is NotSupportedException);
-        }
-
-        reply.Write(Console.OpenStandardOutput());
+        var definition = Catalog.Get(arguments[0]);
+        using var workload = definition.Create(new WorkloadContext(arguments[1], arguments[2], WorkerCommand.OfThisProgram()));
+        RoundTimer.Measure(workload, definition.Slicing).Write(Console.OpenStandardOutput());
     }
 }

@@ -14,7 +14,8 @@ internal static class WineRig
         Rig.LinuxOnly();
         string? build = Environment.GetEnvironmentVariable("MELTDOWNBENCH_WINDOWS_BUILD");
         Rig.Require(File.Exists(build) && Environment.GetEnvironmentVariable("WINEPREFIX") is not null, "the Windows build and a Wine prefix, as .ci/run sets up");
-        return new Product { Launcher = ["env", "LC_ALL=C.UTF-8", "MELTDOWNBENCH_RESULTS=results", Rig.Program("wine"), build!] };
+        // Wine finds its server through TMPDIR, so the tests must not have one each.
+        return new Product { Launcher = ["env", "-u", "TMPDIR", "LC_ALL=C.UTF-8", "MELTDOWNBENCH_RESULTS=results", Rig.Program("wine"), build!] };
     }
 
     /// <summary>Writes a value as an administrator would, or deletes it when <paramref name="data"/> is null.</summary>

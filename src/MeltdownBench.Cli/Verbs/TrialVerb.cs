@@ -1,0 +1,35 @@
+using System.CommandLine;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Platform;
+using MeltdownBench.Reports.Documents;
+using MeltdownBench.Workloads.Harness;
+
+namespace MeltdownBench.Cli.Verbs;
+
+internal sealed class TrialVerb() : Verb(
+    "trial", "Measure a mitigation that can be switched for one process, with no restart.", [Mitigation, .. MeasuringOptions.All, .. BudgetOptions.All])
+{
+    private static readonly Argument<string> Mitigation = new Argument<string>("mitigation").AcceptOnlyFromAmong(MitigationCatalog.Ssbd);
+
+    public override bool Interruptible => true;
+
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
+    {
+        // Every round is taken twice.
+        var request = MeasuringOptions.Read(parsed, timeFactor: 2);
+        var budget = BudgetOptions.Read(parsed);
+        WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
+        if (StoreBypassControl.WhyNotSwitchable() is { } reason)
+        {
+            throw new UserException($"SSBD cannot be tried here: {reason}. 'meltdownbench status' shows its state.");
+        }
+
+        Arm[] arms = [new("without SSBD", Ssbd: false), new("with SSBD", Ssbd: true)];
+        var runs = Measuring.Run(request, arms, Store(parsed), checkpoint: _ => { }, interrupted);
+        var document = SsbdTrial.Compare(runs[0], runs[1], budget);
+        return new Result(document, ComparisonReport.Of(document), runs[0].Partial ? ExitCode.Interrupted : BudgetOptions.ExitCodeOf(document.Outcome));
+    }
+}

@@ -1,0 +1,60 @@
+using MeltdownBench.Core.Mitigations.Windows;
+using MeltdownBench.Core.Runs;
+
+namespace MeltdownBench.Core.Comparison;
+
+internal enum BudgetOutcome { WithinBudget, Inconclusive, OverBudget }
+
+/// <summary>The largest acceptable slowdown. Only what is shown to be within it passes.</summary>
+/// <param name="IgnoreBoot">The change is known to need no restart, or the sides were deliberately taken in another order.</param>
+internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool IgnoreBoot = false)
+{
+    public const string Blocked = "budget-blocked";
+
+    // A working mitigation is meant to slow the first two, and controls are not work.
+    private static readonly string[] UngatedByDefault = ["kernel.*", "cpu.*", "control.*"];
+
+    public bool Covers(string id) => Gates.Count > 0 ? WorkloadPattern.AnyMatches(Gates, id) : !WorkloadPattern.AnyMatches(UngatedByDefault, id);
+
+    public BudgetOutcome Judge(double? lowPercent, double? highPercent) =>
+        lowPercent > Percent ? BudgetOutcome.OverBudget : highPercent <= Percent ? BudgetOutcome.WithinBudget : BudgetOutcome.Inconclusive;
+
+    public SideComparison Apply(SideComparison comparison)
+    {
+        List<WorkloadComparison> workloads =
+            [.. comparison.Workloads.Select(each => Covers(each.Id) ? each with { Outcome = Judge(each.LowPercent, each.HighPercent) } : each)];
+        var outcomes = workloads.Select(each => each.Outcome).OfType<BudgetOutcome>().ToList();
+        var blockers = Blockers(comparison, anythingGated: outcomes.Count > 0).ToList();
+        return comparison with
+        {
+            Workloads = workloads,
+            Outcome = outcomes.Append(blockers.Count > 0 ? BudgetOutcome.Inconclusive : BudgetOutcome.WithinBudget).Max(),
+            Findings = [.. blockers, .. comparison.Findings],
+        };
+    }
+
+    private IEnumerable<Finding> Blockers(SideComparison comparison, bool anythingGated)
+    {
+        bool Found(string code) => comparison.Findings.Any(finding => finding.Code == code);
+        static Finding Block(string cause, string advice) => Finding.Warning(Blocked, "The budget cannot be passed.", cause, advice);
+
+        if (!anythingGated)
+        {
+            yield return Block("No workload of these runs is gated.", "Name the workloads that matter with --gate.");
+        }
+
+        if (comparison.Side.Findings.Any(finding => finding.Code == WindowsFindings.RebootPending))
+        {
+            yield return Block("The change that the registry asks for was not yet in effect.", "Restart, and take the run again.");
+        }
+        else if (!IgnoreBoot && Found(TimelineFindings.SameBoot) && !comparison.MitigationChanges.Any(change => change.Certain))
+        {
+            yield return Block("The machine was not restarted between the sides.", "Restart and take the run again, or add --ignore-boot if this change needs none.");
+        }
+
+        if (!IgnoreBoot && Found(TimelineFindings.Reversed))
+        {
+            yield return Block("The later side was taken first.", "Take a new run, or add --ignore-boot if this order is meant.");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+using System.Runtime.InteropServices;
+using MeltdownBench.Core.Mitigations.Windows;
+using MeltdownBench.Platform.Linux;
+using MeltdownBench.Platform.Windows;
+
+namespace MeltdownBench.Platform;
+
+/// <summary>Speculative store bypass disable for this process alone. On Linux, for this thread and what it starts.</summary>
+internal static unsafe class StoreBypassControl
+{
+    private const int GetSpeculation = 52, SetSpeculation = 53, StoreBypass = 0;
+    private const int Controllable = 1, Unmitigated = 2, Mitigated = 4;
+    private const int SideChannelPolicy = 14;
+    private const uint WindowsSsbd = 8;
+
+    private const string AlreadyOn = "it is already on for this process, so there is nothing to compare with";
+    private const string NotAffected = "this CPU does not need it";
+    private const string NoHardware = "the microcode lacks it, or the hypervisor hides it";
+
+    /// <summary>Null when it is off and this process may turn it on.</summary>
+    public static string? WhyNotSwitchable() => OperatingSystem.IsWindows()
+        ? WhyNotOnWindows(Ntdll.QuerySpeculationControl() is { Succeeded: true } answer ? (SpeculationBits)answer.Word1 : 0, WindowsPolicy())
+        : WhyNotOnLinux(LinuxControl());
+
+    public static string? WhyNotOnLinux(int control) => control switch
+    {
+        < 0 => "this kernel has no per-process control of it",
+        0 => NotAffected,
+        Controllable | Unmitigated => null,
+        Unmitigated => $"{NoHardware}, or a boot parameter turns it off",
+        _ => AlreadyOn,
+    };
+
+    /// <summary>Windows accepts the policy even where it has no effect, so the kernel's own report decides.</summary>
+    public static string? WhyNotOnWindows(SpeculationBits kernel, uint? policy) =>
+        !kernel.HasFlag(SpeculationBits.SsbdKnown) || policy is null ? "this Windows has no per-process control of it"
+        : kernel.HasFlag(SpeculationBits.SsbdSystemWide) || (policy & WindowsSsbd) != 0 ? AlreadyOn
+        : !kernel.HasFlag(SpeculationBits.SsbdRequired) ? NotAffected
+        : !kernel.HasFlag(SpeculationBits.SsbdInHardware) ? NoHardware
+        : null;
+
+    /// <summary>Sets it, and reads it back.</summary>
+    public static void Require(bool on)
+    {
+        if (on && OperatingSystem.IsWindows())
+        {
+            uint policy = (WindowsPolicy() ?? 0) | WindowsSsbd;
+            _ = Kernel32.SetProcessMitigationPolicy(SideChannelPolicy, &policy, sizeof(uint));
+        }
+        else if (on)
+        {
+            _ = Libc.prctl(SetSpeculation, StoreBypass, Mitigated, 0, 0);
+        }
+
+        string cause = Marshal.GetLastPInvokeErrorMessage();
+        bool isOn = OperatingSystem.IsWindows() ? ((WindowsPolicy() ?? 0) & WindowsSsbd) != 0 : LinuxControl() is > 0 and var control && (control & Unmitigated) == 0;
+        if (isOn != on)
+        {
+            throw new NotSupportedException(on ? $"SSBD did not take effect in the worker: {cause}." : "SSBD was on in a worker that should run without it.");
+        }
+    }
+
+    private static int LinuxControl() => Libc.prctl(GetSpeculation, StoreBypass, 0, 0, 0);
+
+    private static uint? WindowsPolicy()
+    {
+        uint policy = 0;
+        return Kernel32.GetProcessMitigationPolicy(Kernel32.CurrentProcess, SideChannelPolicy, &policy, sizeof(uint)) != 0 ? policy : null;
+    }
+}

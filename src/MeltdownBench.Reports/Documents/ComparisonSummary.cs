@@ -1,0 +1,77 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Reports.Model;
+
+namespace MeltdownBench.Reports.Documents;
+
+/// <summary>A comparison in plain words, for the first screen.</summary>
+internal static class ComparisonSummary
+{
+    public static (string Text, Tone Tone) Headline(ComparisonDocument document)
+    {
+        // With a budget the side that decided it is the news; otherwise the last side, which has the most changes.
+        var shown = document.Comparisons.Last(each => each.Outcome == document.Outcome);
+        string where = document.Comparisons.Count > 1 ? $" in '{shown.Side.Name}'" : "";
+        List<string> Ids(Func<WorkloadComparison, bool> which) => [.. shown.Workloads.Where(which).Select(workload => workload.Id)];
+
+        if (document.BudgetPercent is { } budget)
+        {
+            return document.Outcome switch
+            {
+                BudgetOutcome.WithinBudget => ($"Within the budget of {budget}%: every gated workload is shown to be under it.", Tone.Good),
+                BudgetOutcome.OverBudget => ($"Over the budget of {budget}%{where}: {Words.List(Ids(each => each.Outcome == BudgetOutcome.OverBudget))}.", Tone.Bad),
+                _ => ($"Not cleared for the budget of {budget}%{where}. " + (shown.Findings.FirstOrDefault(finding => finding.Code == Budget.Blocked)?.Cause
+                    ?? $"The data cannot tell for {Words.List(Ids(each => each.Outcome == BudgetOutcome.Inconclusive))}."), Tone.Unsure),
+            };
+        }
+
+        int Count(Verdict verdict) => shown.Workloads.Count(workload => workload.Verdict == verdict);
+        string all = Words.Count(shown.Workloads.Count, "workload");
+        return shown.Workloads.Count == 0 ? ($"{Words.Count(shown.MitigationChanges.Count(change => change.Certain), "mitigation")} changed{where}.", Tone.Neutral)
+            : Count(Verdict.Slower) > 0 ? ($"Slower{where}: {Count(Verdict.Slower)} of {all}.", Tone.Bad)
+            : Count(Verdict.Inconclusive) > 0 ? ($"No slowdown is shown{where}, but {Count(Verdict.Inconclusive)} of {all} could not be settled.", Tone.Unsure)
+            : ($"No slowdown{where} in {all}.", Tone.Good);
+    }
+
+    public static IEnumerable<Fact> Answers(SideComparison comparison)
+    {
+        yield return new("What changed", WhatChanged(comparison));
+        var bounded = comparison.Workloads.Where(workload => workload.HighPercent is not null).ToList();
+        if (bounded.Count > 0)
+        {
+            yield return new("What it cost", WhatItCost(bounded));
+        }
+
+        if (comparison.Workloads.Count > 0)
+        {
+            var verdicts = comparison.Workloads.GroupBy(workload => workload.Verdict).OrderBy(same => same.Key == Verdict.Inconclusive).ThenBy(same => same.Key);
+            int warnings = comparison.Findings.Count(finding => finding.Severity == Severity.Warning);
+            yield return new("How sure", $"{Words.List(verdicts.Select(same => $"{same.Count()} {Words.Of(same.Key)}"))}."
+                + (warnings > 0 ? $" See {Words.Count(warnings, "warning")} under Findings." : ""));
+        }
+    }
+
+    public static string WhatChanged(SideComparison comparison)
+    {
+        static string Describe(MitigationChange change) =>
+            change.Before == change.After ? $"{change.Id} (how it works)" : $"{change.Id} ({Words.Of(change.Before)} to {Words.Of(change.After)})";
+        var certain = comparison.MitigationChanges.Where(change => change.Certain).ToList();
+        return certain.Count > 0 ? $"{Words.List(certain.Select(Describe))}."
+            : comparison.Findings.Any(finding => finding.Code == SideComparer.StateUnknown) ? "Unknown: the mitigation state was not recorded."
+            : comparison.MitigationChanges.Count > 0 ? "No mitigation is known to have changed."
+            : "No mitigation changed.";
+    }
+
+    private static string WhatItCost(List<WorkloadComparison> bounded)
+    {
+        if (bounded.Where(workload => workload.Verdict == Verdict.Slower).MaxBy(workload => workload.LowPercent) is { } worst)
+        {
+            return $"Most in {worst.Id}: {Words.SignedPercent(worst.ChangePercent!.Value)} time ({Words.PercentRange(worst.LowPercent!.Value, worst.HighPercent!.Value)}), "
+                + $"which is {worst.LostCapacityPercent:0}% less capacity.";
+        }
+
+        var widest = bounded.MaxBy(workload => workload.HighPercent)!;
+        return widest.HighPercent <= 0 ? "Nothing." : $"Nothing that can be shown. The most that the data allows is {Words.SignedPercent(widest.HighPercent!.Value)}, for {widest.Id}.";
+    }
+}

@@ -1,0 +1,45 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Platform;
+using MeltdownBench.Workloads.Disk;
+
+namespace MeltdownBench.Workloads.Harness;
+
+internal sealed record RunRequest(
+    string Preset, IReadOnlyList<WorkloadDefinition> Workloads, TimeSpan Time, string Directory, TimeSpan RoundLimit, TimeSpan Settle)
+{
+    // A worker's own files, which go when its round ends.
+    private const long RoundBytesAtMost = 64 << 20;
+
+    /// <summary>What the run would take. Nothing is written.</summary>
+    public RunPlan Plan(CancellationToken interrupted)
+    {
+        ScratchFolder.RequireParent(Directory);
+        var volume = Volume.Of(Directory);
+        var load = new LoadMeter();
+        load.Sample(LoadMeter.FirstSample, interrupted);
+        var conditions = new RunConditions
+        {
+            BackgroundCpuPercent = load.BackgroundPercent,
+            UptimeMinutes = (DateTimeOffset.UtcNow - Machine.Read().Host.BootTime)?.TotalMinutes,
+        };
+
+        int readers = Workloads.Count(workload => workload.DiskBytesPerOperation is not null);
+        string? obstacle = readers > 0 ? DiskFile.WhyNotOn(volume) : null;
+        bool readsDisk = readers > 0 && obstacle is null;
+        return new RunPlan(
+            Preset,
+            [.. Workloads.Select(workload => workload.Id)],
+            Time.TotalSeconds,
+            Settle.TotalSeconds,
+            Math.Min(Environment.ProcessorCount, Workloads.Max(workload => workload.Threads)),
+            readsDisk ? Time.TotalSeconds * readers / Workloads.Count : 0,
+            RoundBytesAtMost + (readsDisk ? DiskFile.Bytes : 0),
+            Path.GetFullPath(Directory),
+            volume.FreeBytes,
+            [
+                .. RunFindings.AtStart(conditions),
+                .. obstacle is null ? (Finding[])[] : [Finding.Warning(RunFindings.WorkloadSkipped, "The disk workloads would not run.", obstacle, "The others would.")],
+            ]);
+    }
+}

@@ -1,0 +1,38 @@
+using MeltdownBench.Core.Runs;
+
+namespace MeltdownBench.Workloads.Harness;
+
+/// <summary>What one workload has given so far.</summary>
+internal sealed class WorkloadTally(WorkloadDefinition definition)
+{
+    public List<Round> Rounds { get; } = [];
+    public List<double> Durations { get; } = [];
+    public WorkerReply.Failed? Failure { get; set; }
+
+    public void Add(WorkerReply reply, double startSeconds, double seconds)
+    {
+        Durations.Add(seconds);
+        Failure = reply as WorkerReply.Failed;
+        if (reply is WorkerReply.Measured measured)
+        {
+            Rounds.Add(measured.ToRound(startSeconds));
+        }
+    }
+
+    public WorkloadResult ToResult()
+    {
+        var result = new WorkloadResult
+        {
+            Id = definition.Id,
+            Version = definition.Version,
+            Settings = definition.Settings,
+            BytesPerOperation = definition.DiskBytesPerOperation,
+        };
+        // The rounds before a failure are kept, but give no figure: they may be the lucky ones.
+        return Failure is not null
+            ? result with { Status = Failure.CannotRunHere ? WorkloadStatus.Skipped : WorkloadStatus.Failed, Reason = Failure.Reason, Rounds = [.. Rounds] }
+            : Rounds.Count == 0
+                ? result with { Status = WorkloadStatus.Skipped, Reason = "The run ended before its first round." }
+                : result.WithRounds([.. Rounds]);
+    }
+}
