@@ -119,7 +119,7 @@ internal static class ComparisonReport
     private static Section Matrix(ComparisonDocument document)
     {
         static Cell Ratio(WorkloadComparison? change) => change?.ChangePercent is { } percent
-            ? new($"{1 + (percent / 100):0.00}{change.Verdict switch { Verdict.Slower => " +", Verdict.Faster => " -", Verdict.Unchanged => " =", _ => " ?" }}", Tones.Of(change.Verdict))
+            ? new Cell($"{1 + (percent / 100):0.00}{change.Verdict switch { Verdict.Slower => " +", Verdict.Faster => " -", Verdict.Unchanged => " =", _ => " ?" }}", Tones.Of(change.Verdict))
             : "";
         var ids = document.Comparisons.SelectMany(each => each.Workloads).Select(workload => workload.Id).Distinct();
         return new Section($"Time for one operation, with '{document.Baseline.Name}' as 1",
