@@ -59,6 +59,10 @@ public sealed class BeforeAndAfterTests : IDisposable
     [InlineData("at least two sides", "compare", "kept.json")]
     [InlineData("more than one side", "compare", "kept.json", "kept.json")]
     [InlineData("'--htm' is not an option", "compare", "a", "b", "--htm", "x")]
+    [InlineData("Add --budget", "compare", "kept.json", "kept.json", "--gate", "file.*")]
+    [InlineData("Add --baseline", "run", "--budget", "5")]
+    [InlineData("--gate 'x' matches no workload", "run", "--baseline", "kept.json", "--budget", "5", "--gate", "x")]
+    [InlineData("not one of text, json", "status", "--format", "yaml")]
     [InlineData("--help", "frobnicate")]
     public async Task A_mistake_gets_one_line_before_anything_is_measured(string words, params string[] arguments)
     {

@@ -30,6 +30,29 @@ public sealed class RunnerTests : IDisposable
     }
 
     [Fact]
+    public void Two_launchers_take_each_round_in_turn()
+    {
+        var launcher = new WorkerLauncher(new WorkerCommand(Rig.Executable, []), TimeSpan.FromMinutes(1));
+        using var scratch = new ScratchFolder(folder.Path, folder.Path);
+        var runner = new Runner([Catalog.Get("cpu.store-bypass")], [launcher, launcher], scratch);
+
+        runner.Run(Stopwatch.StartNew(), TimeSpan.Zero, _ => { }, () => { }, CancellationToken.None);
+
+        var order = Enumerable.Range(0, 2).SelectMany(arm => runner.ResultsOf(arm)[0].Rounds.Select(round => (arm, round.StartSeconds))).OrderBy(each => each.StartSeconds);
+        Assert.Equal([1, 1, 1, 1], order.Chunk(2).Select(pair => pair.Sum(each => each.arm)));
+    }
+
+    [SkippableFact]
+    public void A_worker_is_timed_with_ssbd_only_if_the_kernel_confirms_it()
+    {
+        Rig.LinuxOnly();
+        bool possible = File.ReadAllText("/sys/devices/system/cpu/vulnerabilities/spec_store_bypass").StartsWith("Mitigation", StringComparison.Ordinal);
+        using var scratch = new ScratchFolder(folder.Path, folder.Path);
+        var reply = new WorkerLauncher(new WorkerCommand(Rig.Executable, []), TimeSpan.FromMinutes(1), ssbd: true).Run("cpu.store-bypass", scratch, CancellationToken.None);
+        Assert.Equal(possible, reply is WorkerReply.Measured);
+    }
+
+    [Fact]
     public void The_disk_file_is_not_written_to_memory_or_to_a_nearly_full_disk()
     {
         Assert.Contains("memory", DiskFile.WhyNotOn(new Volume("/tmp", "tmpfs", long.MaxValue)));
