@@ -91,13 +91,16 @@ internal static class Accuracy
             return 100 * (ratios.Median() - 1);
         }
 
-        int multiplications = 200;
-        foreach (int turns in new[] { 15, 30 })
+        // It aims a little low, since a larger slowdown than the one named would be easier to find.
+        int multiplications = 100;
+        double added = await AddedAsync(multiplications, 60);
+        for (int attempt = 0; attempt < 6 && (added > percent || added < 0.92 * percent); attempt++)
         {
-            multiplications = Math.Clamp((int)Math.Round(multiplications * percent / await AddedAsync(multiplications, turns)), 1, 4000);
+            multiplications = Math.Clamp((int)Math.Round(multiplications * 0.97 * percent / added), 1, 4000);
+            added = await AddedAsync(multiplications, 60);
         }
 
-        return (multiplications, await AddedAsync(multiplications, 40));
+        return (multiplications, added);
     }
 
     private static IReadOnlyList<WorkloadComparison> Compare(RunDocument before, RunDocument after) =>
