@@ -68,7 +68,7 @@ internal static class WorkloadComparer
             null => "Too few rounds to show a spread. Take more results, or a whole run, on each side.",
             <= 2 => "A second run on each side would probably settle it.",
             <= 6 => "A longer preset, or up to five more runs on each side, would probably settle it.",
-            _ => "Too small to tell from this noise. Measure at a quieter time, or use --budget to ask only whether it is acceptable.",
+            _ => "A few more runs would not settle it. Measure at a quieter time, or use --budget to ask only whether it is acceptable.",
         };
     }
 }

@@ -71,7 +71,7 @@ public class SideComparerTests
         var comparison = Compare(Run(0, 1000), Run(1, after, noise), new Budget(10, []));
         Assert.Equal(outcome, Words.Of(comparison.Outcome!.Value));
         Assert.Null(comparison.Workloads[0].Outcome);
-        Assert.Equal(noise > 0.1, comparison.Workloads[1].Advice is not null);
+        Assert.Equal(after < 1200, comparison.Workloads[1].Advice is not null);
     }
 
     [Fact]

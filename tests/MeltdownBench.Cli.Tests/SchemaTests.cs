@@ -1,0 +1,59 @@
+using System.Text.Json;
+using System.Text.Json.Nodes;
+using System.Text.Json.Schema;
+using System.Text.Json.Serialization.Metadata;
+using Json.Schema;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Cli.Tests;
+
+public class SchemaTests
+{
+    private static readonly JsonSerializerOptions Options = new(DocumentJson.Options) { TypeInfoResolver = new DefaultJsonTypeInfoResolver() };
+
+    private static readonly Dictionary<string, (Type Type, string[] Command)> Documents = new()
+    {
+        ["run"] = (typeof(RunDocument), ["run", "--only", "control.arithmetic", "--seconds", "1"]),
+        ["comparison"] = (typeof(ComparisonDocument), ["compare", Rig.Fixture("run-1/before.json"), Rig.Fixture("run-1/after.json"), "--budget", "5"]),
+        ["status"] = (typeof(StatusDocument), ["status"]),
+        ["plan"] = (typeof(RunPlan), ["run", "--dry-run"]),
+        ["runs"] = (typeof(RunList), ["list", "runs", "--results", Rig.Fixture("run-1")]),
+        ["workloads"] = (typeof(WorkloadList), ["list", "workloads"]),
+    };
+
+    public static TheoryData<string> Names => [.. Documents.Keys];
+
+    /// <summary>After a deliberate change to a document, run this test once with UPDATE_SCHEMAS=1.</summary>
+    [Theory]
+    [MemberData(nameof(Names))]
+    public async Task The_published_schema_is_current_and_real_output_fits_it(string name)
+    {
+        string path = Path.Combine(Rig.Repository, "docs", "schemas", $"{name}.json");
+        var current = Options.GetJsonSchemaAsNode(Documents[name].Type, new() { TreatNullObliviousAsNonNullable = true, TransformSchemaNode = Describe });
+        current["properties"]!["format"] = new JsonObject { ["const"] = $"meltdownbench.{name}/1" };
+        current.AsObject().Insert(0, "$schema", "https://json-schema.org/draft/2020-12/schema");
+        if (Environment.GetEnvironmentVariable("UPDATE_SCHEMAS") == "1")
+        {
+            File.WriteAllText(path, current.ToJsonString(Options) + "\n");
+        }
+
+        Assert.True(JsonNode.DeepEquals(current, JsonNode.Parse(File.ReadAllText(path))), $"{path} is out of date.");
+        using var product = new Product();
+        var output = JsonNode.Parse((await product.RunAsync([.. Documents[name].Command, "--format", "json"])).Output)!;
+        Assert.True(JsonSchema.FromFile(path).Evaluate(output).IsValid);
+        output["format"] = "other";
+        Assert.False(JsonSchema.FromFile(path).Evaluate(output).IsValid);
+    }
+
+    // The exporter cannot see inside our own converters.
+    private static JsonNode Describe(JsonSchemaExporterContext context, JsonNode schema) => context.TypeInfo.Type switch
+    {
+        var type when type == typeof(double) => new JsonObject { ["type"] = "number" },
+        var type when type == typeof(double?) => new JsonObject { ["type"] = new JsonArray("number", "null") },
+        var type when type == typeof(ModuleProperties) => new JsonObject { ["type"] = new JsonArray("object", "null") },
+        _ => schema,
+    };
+}
