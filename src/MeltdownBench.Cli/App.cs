@@ -18,6 +18,7 @@ internal static class App
         var root = new RootCommand("Measures what the Meltdown and Spectre family of mitigations costs this machine.")
         {
             new StatusVerb(),
+            new ExplainVerb(),
             new RunVerb(),
             new CompareVerb(),
             new TrialVerb(),
@@ -60,8 +61,8 @@ internal static class App
     public static void Tell(string message) => Console.Error.WriteLine(PlainText.Of(message));
 
     /// <summary>Piped output is UTF-8 whatever the console's code page.</summary>
-    public static TextWriter OpenOutput() =>
-        new StreamWriter(Console.OpenStandardOutput(), Console.IsOutputRedirected ? new UTF8Encoding(false) : Console.Out.Encoding);
+    public static StreamWriter OpenOutput() =>
+        new(Console.OpenStandardOutput(), Console.IsOutputRedirected ? new UTF8Encoding(false) : Console.Out.Encoding);
 
     private static int Fail(string message)
     {

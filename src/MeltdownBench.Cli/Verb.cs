@@ -81,7 +81,7 @@ internal abstract class Verb : Command
         switch (format)
         {
             case OutputFormat.Json:
-                output.Write(DocumentJson.Serialize(result.Document));
+                DocumentJson.Write(result.Document, output.BaseStream);
                 break;
             case OutputFormat.Csv:
                 CsvTableWriter.Write(result.Report.Data, output);

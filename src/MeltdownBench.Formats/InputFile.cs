@@ -8,6 +8,16 @@ internal static class InputFile
     public const int MostBytes = 64 << 20;
     public const int MostDepth = 64;
 
+    public static UserException TooDeep(string path) => new($"'{path}' is nested deeper than the limit of {MostDepth} levels. Check that it is the right file.");
+
+    public static void RequireDepth(string path, int depth)
+    {
+        if (depth > MostDepth)
+        {
+            throw TooDeep(path);
+        }
+    }
+
     public static string ReadText(string path)
     {
         try

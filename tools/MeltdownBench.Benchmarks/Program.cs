@@ -8,6 +8,9 @@ switch (args)
         return 1;
     case ["peers", .. var names]:
         return await Peers.RunAsync(names);
+    case ["state"]:
+        await StateBenchmark.RunAsync();
+        return 0;
     case ["accuracy", "replay"]:
         Accuracy.Replay();
         return 0;
@@ -19,6 +22,6 @@ switch (args)
         PeerVerdicts.PrintEngineSamples(double.Parse(seconds, null));
         return 0;
     default:
-        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | slowdown MULTIPLICATIONS COMMAND...");
+        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | slowdown MULTIPLICATIONS COMMAND...");
         return 1;
 }

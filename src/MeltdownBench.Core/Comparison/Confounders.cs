@@ -10,7 +10,7 @@ internal static class Confounders
 
     private static readonly Fact[] Facts =
     [
-        Host("host-differs", "machine", host => host.Name.ToUpperInvariant(), "Two machines differ even when they are built alike.", stopsGauge: true),
+        Run("host-differs", "machine", run => run.Host.Name.ToUpperInvariant(), "Two machines differ even when they are built alike.", stopsGauge: true),
         Host("cpu-differs", "CPU", host => host.Cpu.Name is { } name ? $"{name} (model {host.Cpu.Model}, stepping {host.Cpu.Stepping})" : null,
             "A virtual machine can move to another host when it restarts.", stopsGauge: true),
         Host("cpu-count-differs", "number of logical CPUs", host => host.LogicalCpus,

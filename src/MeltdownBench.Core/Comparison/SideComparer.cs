@@ -59,6 +59,15 @@ internal static class SideComparer
 
     private static IEnumerable<Finding> StateFindings(Side before, Side after, IReadOnlyList<MitigationChange> changes)
     {
+        foreach (string name in new[] { RegistryValue.OverrideName, RegistryValue.MaskName })
+        {
+            if (before.State.Evidence.Registry?.GetValueOrDefault(name) is { } old && after.State.Evidence.Registry?.GetValueOrDefault(name) is { } now && old != now)
+            {
+                yield return Finding.Info("registry-changed", $"{name} went from {old} to {now}.",
+                    "That is the request; the mitigations are what is in effect.", "'meltdownbench explain' says what a value asks for.");
+            }
+        }
+
         if (new[] { before, after }.FirstOrDefault(side => side.State.Mitigations.All(row => row.State is MitigationState.Unknown or MitigationState.NotNeeded)) is { } blind)
         {
             yield return Finding.Warning(StateUnknown, $"The mitigation state of '{blind.Name}' is not known.",
@@ -67,7 +76,8 @@ internal static class SideComparer
         else if (!changes.Any(change => change.Certain))
         {
             yield return Finding.Warning("no-mitigation-change", changes.Count == 0 ? "No mitigation changed." : "No mitigation is known to have changed.",
-                "Any difference in the timings has another cause.", "If one should have changed, see what 'meltdownbench status' says.");
+                after.Runs.Count > 0 ? "Any difference in the timings has another cause." : "Both sides show the same, as far as they were read.",
+                "If one should have changed, see what 'meltdownbench status' says.");
         }
     }
 

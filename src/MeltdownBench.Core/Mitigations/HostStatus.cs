@@ -55,10 +55,15 @@ internal sealed record PriceFactor(string Id, string Name, MitigationState State
 internal sealed record HostStatus
 {
     public required string Name { get; init; }
+
+    /// <summary>The files that it was read from; empty for this machine.</summary>
+    public IReadOnlyList<string> Sources { get; init; } = [];
+
     public required HostFacts Host { get; init; }
     public required IReadOnlyList<MitigationStatus> Mitigations { get; init; }
     public required IReadOnlyList<PriceFactor> Factors { get; init; }
     public ModuleProperties? SpeculationControl { get; init; }
+    public Expectation? Expectation { get; init; }
     public IReadOnlyList<Finding> Findings { get; init; } = [];
     public required StateEvidence Evidence { get; init; }
 
@@ -70,5 +75,9 @@ internal sealed record StatusDocument
     public const string CurrentFormat = "meltdownbench.status/1";
 
     public string Format { get; init; } = CurrentFormat;
+
+    /// <summary>The worst outcome of any host; null when nothing is expected.</summary>
+    public ExpectationOutcome? Outcome => Hosts.Max(host => host.Expectation?.Outcome);
+
     public required IReadOnlyList<HostStatus> Hosts { get; init; }
 }

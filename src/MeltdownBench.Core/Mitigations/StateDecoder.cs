@@ -10,14 +10,18 @@ internal static class StateDecoder
     public static HostStatus Decode(MachineState machine) =>
         machine.Evidence.Linux is { } linux ? DecodeLinux(machine, linux) : DecodeWindows(machine);
 
-    private static HostStatus DecodeLinux(MachineState machine, LinuxEvidence linux) => new()
+    private static HostStatus DecodeLinux(MachineState machine, LinuxEvidence linux)
     {
-        Name = machine.Host.Name,
-        Host = machine.Host,
-        Evidence = machine.Evidence,
-        Mitigations = LinuxMitigations.Decode(linux),
-        Factors = LinuxMitigations.Factors(linux, machine.Host),
-    };
+        var status = new HostStatus
+        {
+            Name = machine.Host.Name,
+            Host = machine.Host,
+            Evidence = machine.Evidence,
+            Mitigations = LinuxMitigations.Decode(linux),
+            Factors = LinuxMitigations.Factors(linux, machine.Host),
+        };
+        return status with { Findings = [.. LinuxFindings.For(status)] };
+    }
 
     private static HostStatus DecodeWindows(MachineState machine)
     {
@@ -25,6 +29,13 @@ internal static class StateDecoder
         var module = evidence is { KvaShadowQuery: { } kvaShadow, SpeculationControlQuery: { } speculation }
             ? ModuleDecoder.Decode(kvaShadow, speculation, host.Cpu)
             : evidence.ModuleOutput ?? new ModuleProperties();
+
+        // The module does not print the vendor, but only AMD CPUs have SRSO.
+        if (host.Cpu.Vendor is null && FlawStatusText.Parse(ModuleProperty.SrsoStatus, module[ModuleProperty.SrsoStatus] as string) is FlawStatus.Disabled or FlawStatus.Mitigated)
+        {
+            host = host with { Cpu = host.Cpu with { Vendor = CpuFacts.Amd } };
+        }
+
         var effects = new WindowsMitigations(module, evidence.SpeculationControlQuery, host.Cpu);
         var request = RegistryRequest.From(evidence);
         var status = new HostStatus

@@ -49,7 +49,7 @@ internal sealed record RegistryValue(string Type, uint? Dword = null, string? Te
 
     public override string ToString() => this switch
     {
-        { Dword: { } value } => $"{value} (0x{value:X})",
+        { Dword: { } value } => Windows.OverrideValue.Show(value),
         { Text: { } text } => $"{Type} \"{text}\"",
         _ => Type,
     };

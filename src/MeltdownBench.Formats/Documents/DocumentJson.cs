@@ -26,6 +26,13 @@ internal static class DocumentJson
 
     public static string Serialize(object document) => JsonSerializer.Serialize(document, Options) + "\n";
 
+    /// <summary>Writes as it goes, since a fleet's document can be large.</summary>
+    public static void Write(object document, Stream output)
+    {
+        JsonSerializer.Serialize(output, document, Options);
+        output.WriteByte((byte)'\n');
+    }
+
     /// <summary>The document's <c>format</c> field, or null when the text is not one of our documents.</summary>
     public static string? FormatOf(string path, string text) =>
         text.AsSpan().TrimStart().StartsWith("{") && text.Contains("\"meltdownbench.", StringComparison.Ordinal)
@@ -58,7 +65,7 @@ internal static class DocumentJson
         catch (JsonException error)
         {
             throw error.Message.Contains("depth of 64", StringComparison.Ordinal)
-                ? new UserException($"'{path}' is nested deeper than the limit of {InputFile.MostDepth} levels. Check that it is the right file.")
+                ? InputFile.TooDeep(path)
                 : Damaged(path, $"it is cut short, or a value is missing or wrong, at line {error.LineNumber + 1} ({error.Path})");
         }
     }

@@ -1,13 +1,17 @@
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.State;
 
 namespace MeltdownBench.Formats.Documents;
 
-/// <summary>Finds what a SIDE argument means: a file, a folder of runs, or a label of this host's runs.</summary>
+/// <summary>Finds what a SIDE argument means: a run file, a file of saved state, a folder of runs, or a label of this host's runs.</summary>
 internal sealed class SideLoader(RunStore store, string hostName)
 {
     private readonly Lazy<(IReadOnlyList<SavedRun> Runs, IReadOnlyList<Finding> Unreadable)> stored = new(store.Scan);
+
+    /// <summary>Which machine to take from a file of saved state that has several.</summary>
+    public string? ChosenHost { get; init; }
 
     public Side Load(string argument)
     {
@@ -20,8 +24,7 @@ internal sealed class SideLoader(RunStore store, string hostName)
 
         if (File.Exists(argument))
         {
-            var saved = RunFile.Read(argument);
-            return Side.Of(saved.Run.Label, [saved]);
+            return FromFile(argument);
         }
 
         if (Directory.Exists(argument))
@@ -36,6 +39,21 @@ internal sealed class SideLoader(RunStore store, string hostName)
         return labelled.Count > 0
             ? Side.Of(argument, [.. labelled.Where(saved => saved.Run.SharesBootWith(labelled[^1].Run) != false)], stored.Value.Unreadable)
             : throw new UserException(bareName ? NoSuchLabel(argument) : $"'{argument}' does not exist. Name a run file, a folder of runs or a label.");
+    }
+
+    private Side FromFile(string path)
+    {
+        string text = InputFile.ReadText(path);
+        if (DocumentJson.FormatOf(path, text)?.StartsWith("meltdownbench.status/", StringComparison.Ordinal) == false)
+        {
+            var saved = RunFile.Parse(path, text);
+            return Side.Of(saved.Run.Label, [saved]);
+        }
+
+        var hosts = StateFiles.Read([(path, text)]);
+        return hosts.Where(host => hosts.Count == 1 || Same(host.Name, ChosenHost ?? "")).ToList() is [var chosen]
+            ? new Side(Path.GetFileNameWithoutExtension(path), chosen, [], [])
+            : throw new UserException($"'{path}' holds {hosts.Count} machines: {Words.List(hosts.Select(host => host.Name))}. Choose one with --host NAME.");
     }
 
     private static bool Same(string left, string right) => left.Equals(right, StringComparison.OrdinalIgnoreCase);

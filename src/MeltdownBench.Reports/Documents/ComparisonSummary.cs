@@ -27,8 +27,9 @@ internal static class ComparisonSummary
         }
 
         int Count(Verdict verdict) => shown.Workloads.Count(workload => workload.Verdict == verdict);
+        int changed = shown.MitigationChanges.Count(change => change.Certain);
         string all = Words.Count(shown.Workloads.Count, "workload");
-        return shown.Workloads.Count == 0 ? ($"{Words.Count(shown.MitigationChanges.Count(change => change.Certain), "mitigation")} changed{where}.", Tone.Neutral)
+        return shown.Workloads.Count == 0 ? ($"{(changed > 0 ? $"{Words.Count(changed, "mitigation")} changed" : "No change is shown")}{where}. There are no timings to compare.", Tone.Neutral)
             : Count(Verdict.Slower) > 0 ? ($"Slower{where}: {Count(Verdict.Slower)} of {all}.", Tone.Bad)
             : Count(Verdict.Inconclusive) > 0 ? ($"No slowdown is shown{where}, but {Count(Verdict.Inconclusive)} of {all} could not be settled.", Tone.Unsure)
             : ($"No slowdown{where} in {all}.", Tone.Good);

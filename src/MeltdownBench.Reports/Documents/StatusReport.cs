@@ -1,5 +1,6 @@
 using MeltdownBench.Core;
 using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Reports.Model;
 
 namespace MeltdownBench.Reports.Documents;
@@ -8,16 +9,18 @@ internal static class StatusReport
 {
     public static Report Of(StatusDocument document)
     {
-        var host = document.Hosts[0];
-        bool exposed = host.Mitigations.Any(row => row.State is MitigationState.Off or MitigationState.Unavailable);
-        return new Report(
-            $"Mitigation state of {host.Name}",
-            Summarise(host),
-            exposed ? Tone.Unsure : Tone.Neutral,
-            [new Section("Mitigations", [Mitigations(host)]), .. Section.OfFindings(host.Findings)],
-            Data(document))
+        var report = document.Hosts is [var host] ? OfOne(host, Data(document)) : ManyHostsReport.Of(document, Data(document));
+        return document.Outcome is not { } outcome ? report : report with
         {
-            Answers = [.. MachineFacts.Of(host.Host), .. RegistryFacts(host.Evidence)],
+            Headline = $"What {OverrideValue.Show(document.Hosts[0].Expectation!.Override)} asks for " + outcome switch
+            {
+                ExpectationOutcome.InEffect => "is in effect",
+                ExpectationOutcome.Unknown => "cannot be confirmed",
+                ExpectationOutcome.Pending => "is waiting on a restart or on the registry",
+                ExpectationOutcome.NotInEffect => "is not in effect",
+                _ => "is blocked",
+            } + (document.Hosts.Count == 1 ? "." : $" on {document.Hosts.Count(each => each.Expectation!.Outcome == outcome)} of {document.Hosts.Count} machines."),
+            Tone = Tones.CellOf(outcome).Tone,
         };
     }
 
@@ -29,21 +32,88 @@ internal static class StatusReport
     }
 
     public static Table Mitigations(HostStatus host) => new(
-        [new("Mitigation"), new("Name", Detail: true), new("State"), new("Why")],
-        [.. host.Mitigations.Select(row => new Cell[] { row.Id, row.Name, Tones.CellOf(row.State), row.Reason })]);
+        [new("Mitigation"), new("Needed"), new("Asked"), new("State"), new("Why")],
+        [
+            .. host.Mitigations.Select(row => new Cell[]
+            {
+                row.Id, row.Needed switch { true => "yes", false => "no", null => "?" }, row.Requested is { } asked ? Words.Of(asked) : "?", Tones.CellOf(row.State),
+                row.Mechanism is { } how && host.Evidence.Linux is null ? $"{row.Reason.TrimEnd('.')} ({how})." : row.Reason,
+            }),
+        ]);
 
-    private static IEnumerable<Fact> RegistryFacts(StateEvidence evidence) => evidence.Registry is not { } registry ? [] :
+    private static Report OfOne(HostStatus host, DataTable data) => new(
+        $"Mitigation state of {host.Name}",
+        Summarise(host),
+        host.Mitigations.Any(row => row.State is MitigationState.Off or MitigationState.Unavailable) ? Tone.Unsure : Tone.Neutral,
+        [.. Expected(host.Expectation), new Section("Mitigations", [Mitigations(host)]), .. Section.OfFindings(host.Findings), .. Background(host)],
+        data)
+    {
+        Answers = [.. MachineFacts.Of(host.Host).Where(fact => host.Sources.Count == 0 || fact.Value != Words.Unknown), .. RegistryFacts(host)],
+    };
+
+    private static IEnumerable<Section> Expected(Expectation? expectation)
+    {
+        if (expectation is null)
+        {
+            yield break;
+        }
+
+        yield return new Section($"What {expectation.Override} asks for", [new Table(
+            [new("Mitigation"), new("Wanted"), new("Result"), new("Why")],
+            [
+                .. expectation.Items.Select(item => new Cell[]
+                {
+                    item.Id, Words.Of(item.Expected), Tones.CellOf(item.Outcome), item.Decisive || item.Outcome == ExpectationOutcome.InEffect ? item.Reason : $"{item.Reason} Not counted.",
+                }),
+            ])]);
+        if (expectation is { Commands.Count: > 0, MergedOverride: { } merged })
+        {
+            yield return new Section("To set it",
+            [
+                new Paragraph((expectation.Losses.Count > 0 ? $"If {expectation.Override} is written here, {Words.List(expectation.Losses)}. " : "")
+                    + (merged != expectation.Override ? $"The value {OverrideValue.Show(merged)} keeps both. " : "")
+                    + "Run these lines elevated, then restart. MeltdownBench never runs them."),
+                new CommandLines(expectation.Commands),
+            ]);
+        }
+    }
+
+    private static IEnumerable<Section> Background(HostStatus host)
+    {
+        List<Cell[]> relevant =
+        [
+            .. host.Mitigations.Where(row => row.Slows is not null && row.State != MitigationState.NotNeeded && (row.State != MitigationState.Unknown || row.Requested is Request.On or Request.Off))
+                .Select(row => new Cell[] { row.Id, row.Name, string.Join(' ', row.Cves), row.Slows }),
+        ];
+        if (relevant.Count > 0)
+        {
+            yield return new Section("What they cover and slow", [new Table([new("Mitigation"), new("Name", Detail: true), new("CVEs"), new("Slows")], relevant)]);
+        }
+
+        yield return new Section("What changes the price",
+            [new Table([new("Factor"), new("State"), new("Effect")], [.. host.Factors.Select(factor => new Cell[] { factor.Id, Words.Of(factor.State), factor.Effect })])]);
+        if (host.SpeculationControl is { Count: > 0 } module)
+        {
+            yield return new Section("As Get-SpeculationControlSettings names it",
+                [new FactList([.. module.InOrder.Select(pair => new Fact($"{pair.Key}", $"{pair.Value ?? Words.Unknown}"))])])
+            { Detail = true };
+        }
+    }
+
+    private static IEnumerable<Fact> RegistryFacts(HostStatus host) => host.Evidence.Linux is not null ? [] :
     [
-        new("Override", registry.GetValueOrDefault(RegistryValue.OverrideName)?.ToString() ?? Words.Unknown),
-        new("Override mask", registry.GetValueOrDefault(RegistryValue.MaskName)?.ToString() ?? Words.Unknown),
+        new("Override", host.Evidence.Registry?.GetValueOrDefault(RegistryValue.OverrideName)?.ToString() ?? Words.Unknown),
+        new("Override mask", host.Evidence.Registry?.GetValueOrDefault(RegistryValue.MaskName)?.ToString() ?? Words.Unknown),
     ];
 
     private static DataTable Data(StatusDocument document) => new(
-        ["host", "id", "state", "needed", "requested", "mechanism", "reason", "cves", "findings"],
+        ["host", "id", "state", "needed", "requested", "mechanism", "reason", "cves", "slows", "expectation", "findings"],
         from host in document.Hosts
+        let codes = DataTable.Codes(host.Findings)
         from row in host.Mitigations
         select new object?[]
         {
-            host.Name, row.Id, row.State, row.Needed, row.Requested, row.Mechanism, row.Reason, string.Join(' ', row.Cves), DataTable.Codes(host.Findings),
+            host.Name, row.Id, row.State, row.Needed, row.Requested, row.Mechanism, row.Reason, string.Join(' ', row.Cves), row.Slows,
+            host.Expectation?.Items.FirstOrDefault(item => item.Id == row.Id)?.Outcome, codes,
         });
 }

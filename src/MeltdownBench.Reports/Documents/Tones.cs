@@ -16,6 +16,13 @@ internal static class Tones
 
     public static Cell CellOf(Verdict verdict) => new(Words.Of(verdict), Of(verdict));
 
+    public static Cell CellOf(ExpectationOutcome outcome) => new(Words.Of(outcome), outcome switch
+    {
+        ExpectationOutcome.InEffect => Tone.Good,
+        ExpectationOutcome.Unknown or ExpectationOutcome.Pending => Tone.Unsure,
+        _ => Tone.Bad,
+    });
+
     public static Cell CellOf(MitigationState state) => new(Words.Of(state), state switch
     {
         MitigationState.On => Tone.Good,

@@ -22,6 +22,35 @@ public class WindowsBuildTests
         Assert.StartsWith("Wine", host.Text("host.emulation"));
     }
 
+    [SkippableTheory]
+    [InlineData(null, null, "REG_DWORD", "override-absent")]
+    [InlineData("72", "3", "REG_DWORD", "")]
+    [InlineData("0x72", "3", "REG_DWORD", "decimal-typed-as-hex unknown-override-bits protection-turned-off")]
+    [InlineData("72", null, "REG_DWORD", "override-without-mask")]
+    [InlineData(null, "3", "REG_DWORD", "mask-without-override")]
+    [InlineData("8264", "3", "REG_DWORD", "hyper-threading-off")]
+    [InlineData("72", "3", "REG_SZ", "registry-wrong-type")]
+    public async Task Each_registry_combination_has_its_findings(string? value, string? mask, string type, string codes)
+    {
+        using var product = WineRig.Product();
+        await WineRig.SetAsync("InstallationType", "Server", "REG_SZ", @"SOFTWARE\Microsoft\Windows NT\CurrentVersion");
+        await WineRig.SetAsync(RegistryValue.OverrideName, value, type);
+        await WineRig.SetAsync(RegistryValue.MaskName, mask);
+
+        var findings = (await product.RunAsync("status", "--format", "json")).Expect(0).Json.At("hosts.0.findings").Each("code");
+
+        // These three depend on Wine and on the machine under it.
+        Assert.Equal(codes, string.Join(' ', findings.Except(["windows-unpatched", "virtual-machine", "module-wrong-on-amd"])));
+    }
+
+    [SkippableFact]
+    public async Task Text_output_and_errors_work_without_a_console()
+    {
+        using var product = WineRig.Product();
+        Assert.Contains("is blocked", (await product.RunAsync("status", "--expect", "72")).Expect(2).Output);
+        Assert.Contains("'before' is not a file", (await product.RunAsync("compare", "before", "after")).Expect(1).Errors);
+    }
+
     [SkippableFact]
     public async Task Run_run_and_compare_work()
     {

@@ -19,9 +19,9 @@ internal static class WineRig
     }
 
     /// <summary>Writes a value as an administrator would, or deletes it when <paramref name="data"/> is null.</summary>
-    public static async Task SetAsync(string name, string? data, string type = "REG_DWORD")
+    public static async Task SetAsync(string name, string? data, string type = "REG_DWORD", string under = RegistryValue.MemoryManagementKey)
     {
-        string key = $@"HKLM\{RegistryValue.MemoryManagementKey}";
+        string key = $@"HKLM\{under}";
         await CliWrap.Cli.Wrap("wine")
             .WithArguments(data is null ? ["reg", "delete", key, "/v", name, "/f"] : ["reg", "add", key, "/v", name, "/t", type, "/d", data, "/f"])
             .WithValidation(data is null ? CommandResultValidation.None : CommandResultValidation.ZeroExitCode)

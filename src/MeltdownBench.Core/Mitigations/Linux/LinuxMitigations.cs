@@ -31,6 +31,7 @@ internal static class LinuxMitigations
         ["vmscape"] = ("vmscape", "vmscape"),
     };
 
+    private static readonly string[] BhiMechanisms = ["BHI_DIS_S", "SW loop", "Retpoline", "Syscall hardening", "BHB"];
     private static readonly string[] OtherSwitches = ["mitigations", "smt", "kpti", "pcid", "invpcid", "tsx", "spectre_v2_user", "spectre_bhb", "ssbd"];
 
     public static bool IsMitigationSwitch(string bootParameter)
@@ -52,7 +53,9 @@ internal static class LinuxMitigations
     {
         string? method = linux.Vulnerabilities.GetValueOrDefault(SpectreV2) is { } line ? Parts(line).FirstOrDefault() : null;
         bool? Uses(string word) => method is null ? null : Starts(method, "Mitigation") && Says(method, word);
-        return PriceFactor.List(linux.CpuFlags?.Contains("pcid"), Uses("retpoline"), Uses("Enhanced"), host);
+        bool? Mentions(string words, bool meaning) => linux.Vulnerabilities.Values.Any(text => Says(text, words)) ? meaning : null;
+        bool? smt = host.HyperThreading ?? Mentions("SMT disabled", false) ?? Mentions("SMT vulnerable", true);
+        return PriceFactor.List(linux.CpuFlags?.Contains("pcid"), Uses("retpoline"), Uses("Enhanced"), host with { HyperThreading = smt });
     }
 
     private static MitigationStatus AsItIs(string file, string line)
@@ -86,7 +89,7 @@ internal static class LinuxMitigations
         return id switch
         {
             MitigationCatalog.Bhi => Bhi(line),
-            MitigationCatalog.BranchTarget => Interpret(string.Join("; ", Parts(line).Where(part => !Starts(part, "BHI") && !Says(part, " Not affected")))),
+            MitigationCatalog.BranchTarget => Interpret(string.Join("; ", Parts(line).Where(part => !Starts(part, "BHI") && !Starts(part, "KVM") && !Says(part, " Not affected")))),
             // "via prctl" leaves it off for every process that does not ask.
             MitigationCatalog.Ssbd when Says(line, "via prctl") => new(Off, true, $"On only for processes that ask ({line})"),
             _ => Interpret(line),
@@ -103,7 +106,8 @@ internal static class LinuxMitigations
             null => new(Unknown, null, "This kernel's spectre_v2 line does not mention it."),
             _ when Says(part, "Not affected") => Effect.NotNeeded,
             _ when Says(part, "Vulnerable") || Says(part, "not BHB") => new(Off, true, part),
-            _ => new(On, true, part, Plain(part)),
+            _ when Array.Exists(BhiMechanisms, mechanism => Says(part, mechanism)) => new(On, true, part, Plain(part)),
+            _ => new(Unknown, null, part),
         };
     }
 

@@ -34,7 +34,7 @@ internal sealed record RegistryRequest(uint Override, uint? Mask)
 
     public bool Has(OverrideBits bit) => (Override & (uint)bit) != 0;
 
-    public Request? For(string mitigationId, CpuFacts cpu) => mitigationId switch
+    public Request For(string mitigationId, CpuFacts cpu) => mitigationId switch
     {
         MitigationCatalog.BranchTarget => OptOut(OverrideBits.DisableBranchTarget),
         MitigationCatalog.KvaShadow or MitigationCatalog.L1tf or MitigationCatalog.Mds or MitigationCatalog.Taa or MitigationCatalog.Mmio =>

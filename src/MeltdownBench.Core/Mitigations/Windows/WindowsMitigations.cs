@@ -10,10 +10,11 @@ namespace MeltdownBench.Core.Mitigations.Windows;
 /// </summary>
 internal sealed class WindowsMitigations(ModuleProperties module, KernelAnswer? kernel, CpuFacts cpu)
 {
+    public const string NoMicrocode = "The microcode lacks it, or the hypervisor hides it.";
+
     private const string Running = "Windows reports it running.";
     private const string NotRunning = "Windows reports it not running.";
     private const string NoUpdate = "This Windows lacks the update that adds it.";
-    private const string NoMicrocode = "The microcode lacks it, or the hypervisor hides it.";
 
     public Effect Of(string id) => id switch
     {
@@ -102,9 +103,14 @@ internal sealed class WindowsMitigations(ModuleProperties module, KernelAnswer? 
 
     private Effect L1tf()
     {
+        // Up to 1.0.16, which has no hypervisor properties, the module only repeats KVAShadowRequired. If Windows then
+        // runs kva-shadow and leaves this off, it probably knows better.
+        bool falseAlarm = !module.Has(HvL1tfStatusAvailable) && Flag(L1TFHardwareVulnerable) == true
+            && Flag(KVAShadowWindowsSupportEnabled) == true && Flag(L1TFWindowsSupportEnabled) == false && Flag(L1TFWindowsSupportPresent) != false;
         bool? needed = Flag(L1TFHardwareVulnerable) switch
         {
             _ when cpu.IsAmdOrArm || ModuleDecoder.IsReportedFreeOfL1tf(module) => false,
+            _ when falseAlarm => null,
             // The module calls any CPU that is not on its list safe, even one that has Meltdown.
             false when Flag(KVAShadowRequired) == true => null,
             true when Flag(KVAShadowWindowsSupportPresent) == false && !cpu.IsIntel => null,
@@ -113,6 +119,7 @@ internal sealed class WindowsMitigations(ModuleProperties module, KernelAnswer? 
         return Flag(L1TFWindowsSupportEnabled) switch
         {
             _ when needed == false => Effect.NotNeeded,
+            _ when falseAlarm => new(Unknown, null, "Not running, but this version of the module may be wrong that it is needed."),
             _ when Flag(L1TFWindowsSupportPresent) == false => new(Unavailable, needed, NoUpdate),
             not null when Flag(KVAShadowWindowsSupportEnabled) == false => new(Off, needed, "It depends on kva-shadow, which is not running."),
             true => new(On, needed, Running),

@@ -1,0 +1,82 @@
+using MeltdownBench.Core.Machines;
+using MeltdownBench.Core.Mitigations.Windows;
+
+namespace MeltdownBench.Core.Mitigations;
+
+/// <summary>In rising order of trouble. The last two are failures; the two before them only fail to clear.</summary>
+internal enum ExpectationOutcome { InEffect, Unknown, Pending, NotInEffect, Blocked }
+
+/// <summary>An item that is not <paramref name="Decisive"/> only follows from another, and is shown without being checked.</summary>
+internal sealed record ExpectedItem(string Id, Request Expected, MitigationState State, ExpectationOutcome Outcome, bool Decisive, string Reason);
+
+/// <summary>Whether what a registry value asks for is in effect on one machine, and what writing it would lose there.</summary>
+internal sealed record Expectation(
+    uint Override, ExpectationOutcome Outcome, IReadOnlyList<ExpectedItem> Items, IReadOnlyList<string> Losses, uint? MergedOverride, IReadOnlyList<string> Commands)
+{
+    private static readonly string[] FollowKvaShadow = [MitigationCatalog.L1tf, MitigationCatalog.Mds, MitigationCatalog.Taa, MitigationCatalog.Mmio];
+
+    public static HostStatus Check(HostStatus status, uint value)
+    {
+        var wanted = new RegistryRequest(value, OverrideValue.MaskFor(value));
+        List<ExpectedItem> items = [.. ItemsOf(status, wanted)];
+        var rollout = status.Host.System == SystemKind.Linux ? null : Rollout.Of(status, value);
+        var expectation = new Expectation(
+            value, items.Where(item => item.Decisive).Max(item => item.Outcome), items, rollout?.Losses ?? [], rollout?.Merged, rollout?.Commands ?? []);
+        return status with { Expectation = expectation, Findings = [.. (rollout?.Findings ?? []).Concat(OverrideFindings.For(value)).Union(status.Findings)] };
+    }
+
+    private static IEnumerable<ExpectedItem> ItemsOf(HostStatus status, RegistryRequest wanted)
+    {
+        // 72 is the published recipe for MDS and L1TF, so there they are part of what is asked for.
+        bool mdsRecipe = wanted.Has(OverrideBits.EnableSsbd) && wanted.Has(OverrideBits.EnableUserToKernel);
+        foreach (var row in status.Mitigations)
+        {
+            if (wanted.For(row.Id, status.Host.Cpu) is var asked && asked != Request.Default)
+            {
+                var (outcome, reason) = Judge(row, asked, status);
+                bool decisive = FollowKvaShadow.Contains(row.Id)
+                    ? mdsRecipe && row.Id is MitigationCatalog.Mds or MitigationCatalog.L1tf && outcome != ExpectationOutcome.Unknown
+                    : !(row.Id == MitigationCatalog.Retbleed && status.Host.Cpu.IsIntel);
+                yield return new ExpectedItem(row.Id, asked, row.State, outcome, decisive, reason);
+            }
+        }
+
+        if (wanted.Has(OverrideBits.DisableHyperThreading))
+        {
+            var state = status.Factors.Single(factor => factor.Id == PriceFactor.HyperThreadingId).State;
+            var (outcome, reason) = state switch
+            {
+                MitigationState.Off => (ExpectationOutcome.InEffect, ""),
+                MitigationState.Unknown => (ExpectationOutcome.Unknown, "Not in what was read."),
+                _ => Unmet(RegistryRequest.From(status.Evidence)?.Has(OverrideBits.DisableHyperThreading)),
+            };
+            yield return new ExpectedItem(PriceFactor.HyperThreadingId, Request.Off, state, outcome, Decisive: true, reason);
+        }
+    }
+
+    private static (ExpectationOutcome, string) Judge(MitigationStatus row, Request asked, HostStatus status)
+    {
+        bool follows = FollowKvaShadow.Contains(row.Id);
+        bool undone = row.Requested is Request.On or Request.Off ? row.Requested != asked : row is { Id: MitigationCatalog.Ssbd, Requested: Request.Default };
+        return row.State switch
+        {
+            MitigationState.NotNeeded => (ExpectationOutcome.InEffect, row.Reason),
+            MitigationState.Unknown => (ExpectationOutcome.Unknown, row.Reason),
+            MitigationState.Unavailable when asked == Request.On => (ExpectationOutcome.Blocked, row.Reason),
+            _ when (row.State == MitigationState.On) == (asked == Request.On) => undone && status.Host.System != SystemKind.Linux && row.State != MitigationState.Unavailable
+                ? (ExpectationOutcome.Pending, "In effect now, but the registry would undo it at the next restart.")
+                : (ExpectationOutcome.InEffect, ""),
+            MitigationState.Off when row.Needed is null && (follows || row.Id == MitigationCatalog.KvaShadow) =>
+                (ExpectationOutcome.Unknown, "Off, but what was read does not say whether this CPU needs it."),
+            MitigationState.Off when follows && status.Find(MitigationCatalog.KvaShadow)?.State != MitigationState.Off => (ExpectationOutcome.Blocked, row.Reason),
+            _ => Unmet(row.Requested is null || status.Host.System == SystemKind.Linux ? null : row.Requested == asked),
+        };
+    }
+
+    private static (ExpectationOutcome, string) Unmet(bool? registryAsks) => registryAsks switch
+    {
+        true => (ExpectationOutcome.Pending, "The registry asks for it. Restart."),
+        false => (ExpectationOutcome.NotInEffect, "The registry does not ask for it."),
+        null => (ExpectationOutcome.NotInEffect, "It is not set, or a restart is still to come."),
+    };
+}

@@ -1,0 +1,125 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Formats.State;
+
+/// <summary>What one reader found. <paramref name="Incomplete"/> means that the file is, or may be, cut off or damaged.</summary>
+internal sealed record StateReading(List<StateRecord> Records, bool Incomplete = false);
+
+/// <summary>Reads saved mitigation state in any accepted form, which is recognised from the content.</summary>
+internal static class StateFiles
+{
+    // A machine's state is spread over a few files at most: the module, the registry, the CPU and the version.
+    private const int MostParts = 6;
+
+    public static IReadOnlyList<HostStatus> Read(IEnumerable<string> paths) => Read(paths.Distinct().Select(path => (path, InputFile.ReadText(path))));
+
+    public static IReadOnlyList<HostStatus> Read(IEnumerable<(string Path, string Text)> files)
+    {
+        List<HostStatus> ours = [];
+        List<Part> parts = [];
+        foreach (var (path, text) in files)
+        {
+            if (DocumentJson.FormatOf(path, text) is { } format)
+            {
+                ours.AddRange(OwnDocument(path, text, format).Select(machine => StateDecoder.Decode(machine) with { Sources = [path] }));
+            }
+            else
+            {
+                parts.AddRange(Parts(path, text));
+            }
+        }
+
+        // The files of one machine are known by a host name or a file name that they share, or by being all that there is.
+        var machines = parts.GroupBy(part => part.Name, StringComparer.OrdinalIgnoreCase).SelectMany(same => Join([.. same])).ToList();
+        machines = Join(machines);
+        return [.. ours, .. machines.Select(machine => Decode(machine, alone: machines.Count == 1))];
+    }
+
+    private static IEnumerable<MachineState> OwnDocument(string path, string text, string format)
+    {
+        if (!format.StartsWith("meltdownbench.status/", StringComparison.Ordinal))
+        {
+            RunDocument run = RunFile.Parse(path, text).Run;
+            return [new MachineState(run.Host, run.Evidence)];
+        }
+
+        var hosts = DocumentJson.Parse<SavedStatus>(path, text, StatusDocument.CurrentFormat).Hosts;
+        return hosts is { Count: > 0 } && hosts.All(host => host is { Host: not null, Evidence: not null } && !RunFile.HasNullItem(host.Evidence))
+            ? hosts
+            : throw DocumentJson.Damaged(path, "a host's facts or evidence are missing");
+    }
+
+    private static IEnumerable<Part> Parts(string path, string text)
+    {
+        var reading = XmlStateReader.TryRead(path, text) ?? JsonStateReader.TryRead(path, text) ?? CsvStateReader.TryRead(path, text) ?? TextStateReader.Read(text);
+        if (reading.Records.Count == 0)
+        {
+            throw new UserException($"'{path}' holds no mitigation state that can be read. The accepted forms are Get-SpeculationControlSettings "
+                + "(console text, list, table, transcript, CSV, JSON, CLIXML), reg query, .reg, Get-ItemProperty, a listing of "
+                + "/sys/devices/system/cpu/vulnerabilities, lscpu, and MeltdownBench's own status and run files"
+                + (text.Contains('\0', StringComparison.Ordinal) ? ". This one is binary, or UTF-16 without its byte-order mark: save it as UTF-8." : "."));
+        }
+
+        string stem = Path.GetFileNameWithoutExtension(path);
+        return reading.Records.Select((record, index) => new Part(
+            record, reading.Records.Count == 1 ? stem : $"{stem} #{index + 1}", [path], reading.Incomplete && index == reading.Records.Count - 1));
+    }
+
+    private static List<Part> Join(List<Part> parts)
+    {
+        bool oneMachine = parts.Count is > 1 and <= MostParts
+            && parts.Select(part => part.Record.Name).OfType<string>().Distinct(StringComparer.OrdinalIgnoreCase).Count() <= 1
+            && !parts.SelectMany((part, index) => parts.Skip(index + 1).Select(other => part.Record.Overlaps(other.Record))).Any(overlap => overlap);
+        if (!oneMachine)
+        {
+            return parts;
+        }
+
+        parts.Skip(1).ToList().ForEach(part => parts[0].Record.Absorb(part.Record));
+        return [parts[0] with { Paths = [.. parts.SelectMany(part => part.Paths)], Incomplete = parts.Any(part => part.Incomplete) }];
+    }
+
+    private static HostStatus Decode(Part part, bool alone)
+    {
+        var record = part.Record;
+        var status = StateDecoder.Decode(new MachineState(SavedHostFacts.From(record, part.Name), new StateEvidence
+        {
+            Registry = record.Registry.Count > 0 ? record.Registry : null,
+            ModuleOutput = record.Module.Count > 0 ? record.Module : null,
+            Linux = record.Vulnerabilities.Count > 0 ? new LinuxEvidence { Vulnerabilities = record.Vulnerabilities } : null,
+        }));
+        return status with { Sources = part.Paths, Findings = [.. ReadingFindings(part, alone), .. status.Findings] };
+    }
+
+    private static IEnumerable<Finding> ReadingFindings(Part part, bool alone)
+    {
+        if (part.Incomplete)
+        {
+            yield return Finding.Warning("file-incomplete", $"{Words.List(part.Paths)} may be cut off or damaged.",
+                "It ends in the middle of a value or an object, so its last value or further machines may be lost.", "Save or copy it again, whole.");
+        }
+
+        if (part.Record.Unreadable.Count > 0)
+        {
+            yield return Finding.Warning("value-unreadable", $"Could not read {Words.List(part.Record.Unreadable)}.",
+                "The file was cut off or edited, so that is shown as unknown.", "Save or copy it again, whole.");
+        }
+
+        if (part.Record.Module.Count + part.Record.Vulnerabilities.Count == 0)
+        {
+            yield return Finding.Info("effect-not-read", "Nothing here says what is in effect.", "The registry holds only the request for the next start.", alone
+                ? "Add the output of Get-SpeculationControlSettings with another --from."
+                : "To join it to a module file, give both the same host name or the same file name before the extension.");
+        }
+    }
+
+    private sealed record Part(StateRecord Record, string FallbackName, IReadOnlyList<string> Paths, bool Incomplete)
+    {
+        public string Name => Record.Name ?? FallbackName;
+    }
+
+    private sealed record SavedStatus(IReadOnlyList<MachineState>? Hosts);
+}
