@@ -5,6 +5,7 @@ using System.Text.Json.Serialization.Metadata;
 using Json.Schema;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Formats.Documents;
 
@@ -18,7 +19,8 @@ public class SchemaTests
     {
         ["run"] = (typeof(RunDocument), ["run", "--only", "control.arithmetic", "--seconds", "1"]),
         ["comparison"] = (typeof(ComparisonDocument), ["compare", Rig.Fixture("run-1/before.json"), Rig.Fixture("run-1/after.json"), "--budget", "5"]),
-        ["status"] = (typeof(StatusDocument), ["status"]),
+        ["status"] = (typeof(StatusDocument), ["status", "--from", Rig.Fixture("status-1.json"), "--expect", "72"]),
+        ["explanation"] = (typeof(Explanation), ["explain", "0x72"]),
         ["plan"] = (typeof(RunPlan), ["run", "--dry-run"]),
         ["runs"] = (typeof(RunList), ["list", "runs", "--results", Rig.Fixture("run-1")]),
         ["workloads"] = (typeof(WorkloadList), ["list", "workloads"]),

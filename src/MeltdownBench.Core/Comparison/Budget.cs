@@ -1,3 +1,4 @@
+using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Core.Runs;
 
@@ -50,6 +51,13 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
         else if (!IgnoreBoot && Found(TimelineFindings.SameBoot) && !comparison.MitigationChanges.Any(change => change.Certain))
         {
             yield return Block("The machine was not restarted between the sides.", "Restart and take the run again, or add --ignore-boot if this change needs none.");
+        }
+
+        var missing = comparison.Side.Mitigations.Where(row => row is { Requested: Request.On, State: MitigationState.Unavailable })
+            .Select(row => row.Id).Intersect([MitigationCatalog.KvaShadow, MitigationCatalog.BranchTarget, MitigationCatalog.Ssbd]).ToList();
+        if (missing.Count > 0 && Found(SideComparer.RegistryChanged))
+        {
+            yield return Block($"The new registry value asks for {Words.List(missing)}, which this machine cannot run.", "Install what 'status' says is missing, and take the run again.");
         }
 
         if (!IgnoreBoot && Found(TimelineFindings.Reversed))

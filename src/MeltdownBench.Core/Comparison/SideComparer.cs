@@ -6,6 +6,10 @@ namespace MeltdownBench.Core.Comparison;
 internal static class SideComparer
 {
     public const string StateUnknown = "state-unknown";
+    public const string RegistryChanged = "registry-changed";
+
+    // The first two are told as workload-missing, and the others cast no doubt on a comparison.
+    private static readonly string[] NotInherited = [RunFindings.WorkloadFailed, RunFindings.WorkloadSkipped, "override-absent", "partly-mitigated"];
 
     public static ComparisonDocument Compare(IReadOnlyList<Side> sides, Budget? budget = null)
     {
@@ -63,12 +67,12 @@ internal static class SideComparer
         {
             if (before.State.Evidence.Registry?.GetValueOrDefault(name) is { } old && after.State.Evidence.Registry?.GetValueOrDefault(name) is { } now && old != now)
             {
-                yield return Finding.Info("registry-changed", $"{name} went from {old} to {now}.",
+                yield return Finding.Info(RegistryChanged, $"{name} went from {old} to {now}.",
                     "That is the request; the mitigations are what is in effect.", "'meltdownbench explain' says what a value asks for.");
             }
         }
 
-        if (new[] { before, after }.FirstOrDefault(side => side.State.Mitigations.All(row => row.State is MitigationState.Unknown or MitigationState.NotNeeded)) is { } blind)
+        if (new[] { before, after }.FirstOrDefault(side => side.State is { SpeculationControl.Count: 0, Evidence.Linux: null }) is { } blind)
         {
             yield return Finding.Warning(StateUnknown, $"The mitigation state of '{blind.Name}' is not known.",
                 "Its files do not record one.", "Do not put a difference down to a mitigation without other evidence.");
@@ -91,7 +95,7 @@ internal static class SideComparer
     private static IEnumerable<Finding> Inherited(Side before, Side after) =>
         from side in new[] { before, after }
         from finding in side.AllFindings
-        where finding.Severity == Severity.Warning && finding.Code is not (RunFindings.WorkloadFailed or RunFindings.WorkloadSkipped)
+        where finding.Severity == Severity.Warning && !NotInherited.Contains(finding.Code)
         group side.Name by finding into same
         select same.Key with { Message = $"In {Words.List(same.Distinct().Select(name => $"'{name}'"))}: {same.Key.Message}" };
 }

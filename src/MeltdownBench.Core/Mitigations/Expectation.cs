@@ -13,6 +13,7 @@ internal sealed record ExpectedItem(string Id, Request Expected, MitigationState
 internal sealed record Expectation(
     uint Override, ExpectationOutcome Outcome, IReadOnlyList<ExpectedItem> Items, IReadOnlyList<string> Losses, uint? MergedOverride, IReadOnlyList<string> Commands)
 {
+    private static readonly string[] OptIn = [MitigationCatalog.Ssbd, MitigationCatalog.Bhi, MitigationCatalog.Srso];
     private static readonly string[] FollowKvaShadow = [MitigationCatalog.L1tf, MitigationCatalog.Mds, MitigationCatalog.Taa, MitigationCatalog.Mmio];
 
     public static HostStatus Check(HostStatus status, uint value)
@@ -57,11 +58,11 @@ internal sealed record Expectation(
     private static (ExpectationOutcome, string) Judge(MitigationStatus row, Request asked, HostStatus status)
     {
         bool follows = FollowKvaShadow.Contains(row.Id);
-        bool undone = row.Requested is Request.On or Request.Off ? row.Requested != asked : row is { Id: MitigationCatalog.Ssbd, Requested: Request.Default };
+        bool undone = row.Requested is Request.On or Request.Off ? row.Requested != asked : row.Requested == Request.Default && OptIn.Contains(row.Id);
         return row.State switch
         {
             MitigationState.NotNeeded => (ExpectationOutcome.InEffect, row.Reason),
-            MitigationState.Unknown => (ExpectationOutcome.Unknown, row.Reason),
+            MitigationState.Unknown => undone && status.Host.System != SystemKind.Linux ? Unmet(registryAsks: false) : (ExpectationOutcome.Unknown, row.Reason),
             MitigationState.Unavailable when asked == Request.On => (ExpectationOutcome.Blocked, row.Reason),
             _ when (row.State == MitigationState.On) == (asked == Request.On) => undone && status.Host.System != SystemKind.Linux && row.State != MitigationState.Unavailable
                 ? (ExpectationOutcome.Pending, "In effect now, but the registry would undo it at the next restart.")

@@ -21,7 +21,7 @@ internal static partial class PastedLines
         return lines.Count(Numbering().IsMatch) > 0.8 * lines.Count(line => line.Length > 0) ? lines.ConvertAll(line => Numbering().Replace(line, "")) : lines;
     }
 
-    [GeneratedRegex(@"\e\[[0-9;?]*[A-Za-z]|[\uFEFF\u200B`]|\*\*|\[/?(?i:code|quote|b)\]|</?(?i:br|pre|code|b|p|strong)\s?/?>")]
+    [GeneratedRegex(@"\e\[[0-9;?]*[A-Za-z]|[\0\uFEFF\u200B`]|\*\*|\[/?(?i:code|quote|b)\]|</?(?i:br|pre|code|b|p|strong)\s?/?>")]
     private static partial Regex Decoration();
 
     [GeneratedRegex(@"^(\s*>)+ ?")]

@@ -101,10 +101,14 @@ internal sealed partial class StateRecord
 
     private static object? Parse(ModuleProperty property, string value) =>
         property == ModuleProperty.L1TFInvalidPteBit
-            ? (PteBit().Match(value) is { Success: true } bit ? int.Parse(bit.Groups[1].ValueSpan, CultureInfo.InvariantCulture) : null)
+            ? PteBit(value)
         : !FlawStatusText.IsStatus(property) ? Boolean(value)
         : FlawStatusText.Parse(property, value) is var status && (status is not null || value == FlawStatusText.Unrecognised) ? FlawStatusText.Spell(property, status)
         : null;
+
+    // The module holds it as a floating-point number, which a spreadsheet may write with a comma.
+    private static int? PteBit(string value) =>
+        double.TryParse(value.Replace(',', '.'), NumberStyles.Float, CultureInfo.InvariantCulture, out double bit) && bit is >= 0 and < 64 && double.IsInteger(bit) ? (int)bit : null;
 
     private object? Noted(string name, string text, object? value)
     {
@@ -118,8 +122,4 @@ internal sealed partial class StateRecord
 
     [GeneratedRegex("[ _-]")]
     private static partial Regex Separators();
-
-    // The module holds it as a floating-point number.
-    [GeneratedRegex("^([0-9]{1,2})([.,]0+)?$")]
-    private static partial Regex PteBit();
 }

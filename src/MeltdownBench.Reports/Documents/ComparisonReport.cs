@@ -13,8 +13,9 @@ internal static class ComparisonReport
         var (headline, tone) = ComparisonSummary.Headline(document);
         bool several = document.Comparisons.Count > 1;
         SideSummary[] sides = [document.Baseline, .. document.Comparisons.Select(each => each.Side)];
+        var hosts = sides.Where(side => side.Runs.Count > 0).Select(side => side.Host.Name).Distinct().ToList();
         return new Report(
-            $"{Words.List(sides.Select(side => side.Host.Name).Distinct())}: {Words.List(sides.Skip(1).Select(side => $"'{side.Name}'"))} against '{sides[0].Name}'",
+            $"{(hosts.Count > 0 ? Words.List(hosts) : "Saved state")}: {Words.List(sides.Skip(1).Select(side => $"'{side.Name}'"))} against '{sides[0].Name}'",
             headline,
             tone,
             [

@@ -85,8 +85,9 @@ public class SideComparerTests
         var sameBoot = Run(1, 1000) with { StartedAt = before.StartedAt.AddHours(1) };
         var pending = Run(2, 1000, machine: Make.Windows(value: 72, mask: 3));
         var lacking = Run(2, 1000) with { Workloads = [Make.Result("kernel.call", 200)] };
+        var blocked = pending with { Evidence = pending.Evidence with { SpeculationControlQuery = new(0, 4, 0x1104, 0) } };
 
-        Assert.All([sameBoot, pending, Run(0, 1000), lacking], after => Assert.Equal(BudgetOutcome.Inconclusive, Compare(before, after, new Budget(10, [])).Outcome));
+        Assert.All([sameBoot, pending, blocked, Run(0, 1000), lacking], after => Assert.Equal(BudgetOutcome.Inconclusive, Compare(before, after, new Budget(10, [])).Outcome));
         Assert.Equal(BudgetOutcome.Inconclusive, Compare(lacking with { Id = "other", StartedAt = Make.Noon }, lacking, new Budget(10, [])).Outcome);
         Assert.Equal(BudgetOutcome.WithinBudget, Compare(before, sameBoot, new Budget(10, [], IgnoreBoot: true)).Outcome);
         Assert.Equal(BudgetOutcome.Inconclusive, Compare(before, pending, new Budget(10, [], IgnoreBoot: true)).Outcome);

@@ -105,6 +105,7 @@ public class OverrideTests
     {
         Assert.Equal(ExpectationOutcome.Blocked, Expect(72, WithoutMicrocode(Make.Windows(value: 72, mask: 3))).Expectation!.Outcome);
         Assert.Equal(ExpectationOutcome.Unknown, Expect(72, Make.Windows() with { Evidence = new() }).Expectation!.Outcome);
+        Assert.Equal(ExpectationOutcome.NotInEffect, Expect(72, Make.Windows() with { Evidence = new() { Registry = Make.Windows().Evidence.Registry } }).Expectation!.Outcome);
         Assert.Equal(ExpectationOutcome.Unknown, Expect(8264, Make.Windows(ssbd: true, value: 8264, mask: 3)).Expectation!.Outcome);
     }
 

@@ -33,6 +33,7 @@ public class StateFileTests
     [InlineData("> **BTIWindowsSupportEnabled**: TRUE  <-- good\n> - ssbdwindowssupportenabledsystemwide=$false\n")]
     [InlineData("\u001b[32;1mBTIWindowsSupportEnabled : \u001b[0mTrue\r\n\r\nSSBDWindowsSupportEnabledSystemWide\u00A0: False\r\n")]
     [InlineData("Windows OS support for branch target injection mitigation is enabled:\nTrue\nWindows OS support for speculative store bypass disable is enabled sys\ntem-wide: False\n")]
+    [InlineData("BTIWindowsSupportEnabled SSBDWindowsSupportEnabledSystemWide\0\n------- -------\nTrue False\n")]
     [InlineData("Servers\n\nHost;BTIWindowsSupportEnabled;SSBDWindowsSupportEnabledSystemWide\n;;\nA;WAHR;FALSCH\n")]
     [InlineData("| Server | BTIWindowsSupportEnabled | SSBDWindowsSupportEnabledSystemWide |\n|---|---|---|\n| A | True | False |\n")]
     [InlineData("Some text\n{\"host\": \"A\", \"module\": {\"BTIWindowsSupportEnabled\": true, \"SSBDWindowsSupportEnabledSystemWide\": false}}\nPS>")]
