@@ -25,6 +25,12 @@ internal static class LinuxFindings
                 "If this machine runs untrusted code or guests, boot with mitigations=auto,nosmt, and measure what that costs.");
         }
 
+        if (status.Find(MitigationCatalog.BranchTarget) is { State: MitigationState.On } branches && Says(branches, "retpoline") && !Says(branches, "IBPB"))
+        {
+            yield return Finding.Warning("partly-mitigated", "branch-target protects the kernel, but not one process from another.",
+                "The kernel does not mention IBPB, so the microcode probably lacks it or the hypervisor hides it.", "Update the microcode or the host.");
+        }
+
         foreach (var finding in StateAdvice.AboutGuests(status.Host))
         {
             yield return finding;
