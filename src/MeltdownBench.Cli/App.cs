@@ -22,6 +22,7 @@ internal static class App
             new RunVerb(),
             new CompareVerb(),
             new TrialVerb(),
+            new ImportVerb(),
             new ListVerb(),
         };
 

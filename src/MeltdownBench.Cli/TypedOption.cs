@@ -16,7 +16,7 @@ internal static class TypedOption
             DefaultValueFactory = _ => choices[0],
             CustomParser = result =>
             {
-                var named = choices.Where(choice => spell(choice).Equals(result.Tokens[0].Value, StringComparison.OrdinalIgnoreCase)).ToList();
+                var named = choices.Where(choice => Plain(spell(choice)) == Plain(result.Tokens[0].Value)).ToList();
                 if (named.Count == 0)
                 {
                     result.AddError($"{name} '{result.Tokens[0].Value}' is not one of {string.Join(", ", choices.Select(spell))}.");
@@ -43,4 +43,6 @@ internal static class TypedOption
             return null;
         },
     };
+
+    private static string Plain(string word) => word.Replace("-", "", StringComparison.Ordinal).ToUpperInvariant();
 }

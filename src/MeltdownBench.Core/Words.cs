@@ -28,6 +28,9 @@ internal static class Words
         _ => $"{ThreeDigits(nanoseconds / 1e9)} s",
     };
 
+    /// <summary>With no space, so that it can be part of an id.</summary>
+    public static string Size(long bytes) => bytes > 0 && bytes % (1 << 20) == 0 ? $"{bytes >> 20}MiB" : bytes > 0 && bytes % 1024 == 0 ? $"{bytes >> 10}KiB" : $"{bytes}B";
+
     public static string ThreeDigits(double value) =>
         value.ToString(Math.Abs(value) switch { < 9.995 => "0.00", < 99.95 => "0.0", _ => "#,0" }, CultureInfo.InvariantCulture);
 

@@ -16,6 +16,10 @@ internal static unsafe class KernelCalls
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Enter(nint windowsEvent) => OperatingSystem.IsWindows() ? Kernel32.SetEvent(windowsEvent) != 0 : Libc.getppid() >= 0;
 
+    public static bool OpenAndCloseEvent() => OperatingSystem.IsWindows()
+        ? Kernel32.CreateEventW(0, 0, 0, 0) is not 0 and var handle && Kernel32.CloseHandle(handle) != 0
+        : Libc.eventfd(0, 0) is >= 0 and var descriptor && Libc.close(descriptor) == 0;
+
     /// <summary>Milliseconds from a page that the kernel shares with every process, so no kernel entry.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long TickCount()

@@ -7,6 +7,18 @@ namespace MeltdownBench.Workloads;
 /// <summary>How to start this program again, as a worker or as a workload's helper.</summary>
 internal sealed record WorkerCommand(string Executable, IReadOnlyList<string> Arguments)
 {
+    private const string SavedPrefix = "MELTDOWNBENCH_SAVED_";
+
+    private static readonly (string Name, string Value)[] Variables =
+    [
+        // Code is optimised from its first call, and no compiler thread runs beside the timed one.
+        ("DOTNET_TieredCompilation", "0"),
+        // A worker that is killed would leave its diagnostics socket in the temporary folder.
+        ("DOTNET_EnableDiagnostics", "0"),
+        // ONEDAL here would divert training to another library.
+        ("MLNET_BACKEND", ""),
+    ];
+
     public static WorkerCommand OfThisProgram()
     {
         string executable = Environment.ProcessPath!;
@@ -15,18 +27,29 @@ internal sealed record WorkerCommand(string Executable, IReadOnlyList<string> Ar
     }
 
     /// <summary>The child's standard input is a pipe that we hold, and it ends itself when that closes.</summary>
-    public ProcessStartInfo StartInfo(string role, params string[] roleArguments) => new(Executable, [.. Arguments, Worker.Verb, role, .. roleArguments])
+    public ProcessStartInfo StartInfo(string role, params string[] roleArguments)
     {
-        RedirectStandardInput = true,
-        RedirectStandardOutput = true,
-        Environment =
+        var start = new ProcessStartInfo(Executable, [.. Arguments, Worker.Verb, role, .. roleArguments]) { RedirectStandardInput = true, RedirectStandardOutput = true };
+        foreach (var (name, value) in Variables)
         {
-            // Code is optimised from its first call, and no compiler thread runs beside the timed one.
-            ["DOTNET_TieredCompilation"] = "0",
-            // A worker that is killed would leave its diagnostics socket in the temporary folder.
-            ["DOTNET_EnableDiagnostics"] = "0",
-            // ONEDAL here would divert training to another library.
-            ["MLNET_BACKEND"] = "",
-        },
-    };
+            start.Environment[SavedPrefix + name] = Environment.GetEnvironmentVariable(name) ?? "";
+            start.Environment[name] = value;
+        }
+
+        return start;
+    }
+
+    /// <summary>The user's own programs get the user's own environment, not a worker's.</summary>
+    public static void RestoreEnvironment(ProcessStartInfo start)
+    {
+        start.Environment.Remove(Worker.SsbdVariable);
+        foreach (var (name, _) in Variables)
+        {
+            start.Environment.Remove(name);
+            if (start.Environment.Remove(SavedPrefix + name, out string? original) && !string.IsNullOrEmpty(original))
+            {
+                start.Environment[name] = original;
+            }
+        }
+    }
 }

@@ -1,3 +1,5 @@
+using System.Numerics;
+using MeltdownBench.Core.Runs;
 using MeltdownBench.Platform;
 
 namespace MeltdownBench.Workloads;
@@ -7,8 +9,11 @@ internal abstract class Workload : IDisposable
 {
     private readonly Stack<IDisposable> owned = new();
 
-    /// <summary>CPU time spent so far by processes that this workload started.</summary>
-    public virtual CpuTime HelperCpuTime => default;
+    /// <summary>CPU time spent so far by processes that this workload started; null where that cannot be read.</summary>
+    public virtual CpuTime? HelperCpuTime => default(CpuTime);
+
+    /// <summary>Of the single operations in the last slice.</summary>
+    public virtual Latency? Latency => null;
 
     /// <summary>The timed code.</summary>
     public abstract void Run(long operations);
@@ -46,6 +51,14 @@ internal sealed record ResultCheck(string What, double Actual, double Least, dou
     public static ResultCheck AtLeast(string what, double actual, double least) => new(what, actual, least, double.MaxValue);
 
     public static ResultCheck AtMost(string what, double actual, double most) => new(what, actual, double.MinValue, most);
+
+    /// <summary>The largest difference between two lists of numbers must be no more than rounding explains.</summary>
+    public static ResultCheck Near<T>(string what, IEnumerable<T> actual, IEnumerable<T> expected) where T : IFloatingPoint<T>
+    {
+        double[] found = [.. actual.Select(double.CreateChecked)], wanted = [.. expected.Select(double.CreateChecked)];
+        double error = found.Length == wanted.Length ? found.Zip(wanted, (left, right) => Math.Abs(left - right)).Aggregate(Math.Max) : double.PositiveInfinity;
+        return AtMost($"the error in {what}", error, 1e-4 * wanted.Max(Math.Abs));
+    }
 
     public override string ToString() =>
         $"{What}: {Actual:G10}, expected " + (Least == Most ? $"{Least:G10}" : Actual > Most ? $"at most {Most:G10}" : $"at least {Least:G10}");

@@ -1,7 +1,9 @@
+using MeltdownBench.Workloads.Harness;
+
 namespace MeltdownBench.Workloads;
 
 /// <summary>A row of the catalog. Change the work, and raise <paramref name="Version"/>.</summary>
-internal sealed record WorkloadDefinition(string Id, int Version, string Operation, string SensitiveTo, Func<WorkloadContext, Workload> Create)
+internal sealed record WorkloadDefinition(string Id, int Version, string Operation, string SensitiveTo, Func<WorkloadContext, Workload>? Create)
 {
     public bool InQuick { get; init; }
     public Slicing Slicing { get; init; } = Slicing.Short;
@@ -14,12 +16,46 @@ internal sealed record WorkloadDefinition(string Id, int Version, string Operati
 
     /// <summary>Set for reads of the scratch folder's disk file.</summary>
     public long? DiskBytesPerOperation { get; init; }
+
+    /// <summary>How DiskSpd does the same kind of reads.</summary>
+    public string? DiskSpdFlags { get; init; }
+
+    /// <summary>What the worker does. Only <see cref="Worker.CatalogRole"/> uses <see cref="Create"/>.</summary>
+    public string Role { get; init; } = Worker.CatalogRole;
+    public IReadOnlyList<string> RoleArguments { get; init; } = [];
+
+    /// <summary>Added to the time limit of a round, for work that has a limit of its own.</summary>
+    public TimeSpan ExtraRoundTime { get; init; }
+
+    /// <summary>The same work at other sizes, as <c>id/parameter</c>.</summary>
+    public IReadOnlyList<WorkloadDefinition> Points { get; private init; } = [];
+
+    public bool IsSweepPoint => Id.Contains('/', StringComparison.Ordinal);
+
+    public WorkloadDefinition Sweeping<T>(IEnumerable<T> values, Func<T, string> name, Func<WorkloadContext, T, Workload> create, Func<T, int>? threads = null) => this with
+    {
+        Points =
+        [
+            .. values.Select(value => this with
+            {
+                Id = $"{Id}/{name(value)}",
+                Operation = $"As {Id}, with {name(value)}",
+                InQuick = false,
+                Create = context => create(context, value),
+                Threads = threads?.Invoke(value) ?? Threads,
+                Slicing = threads is not null && Slicing == Slicing.Short ? Slicing.Threaded : Slicing,
+            }),
+        ],
+    };
 }
 
 /// <summary>How a round is cut up. A slice is at least one operation, and a round ends early once its time is used.</summary>
 internal sealed record Slicing(TimeSpan Slice, TimeSpan Round)
 {
     public static Slicing Short { get; } = new(TimeSpan.FromMilliseconds(1), TimeSpan.FromMilliseconds(80));
+
+    /// <summary>Longer slices, so that waking the other threads is a small part of one.</summary>
+    public static Slicing Threaded { get; } = new(TimeSpan.FromMilliseconds(10), TimeSpan.FromMilliseconds(150));
 
     /// <summary>Throughput includes the stalls, so it is timed in one piece.</summary>
     public static Slicing Whole { get; } = new(TimeSpan.FromMilliseconds(120), TimeSpan.Zero);

@@ -63,6 +63,13 @@ public sealed class BeforeAndAfterTests : IDisposable
     [InlineData("Add --baseline", "run", "--budget", "5")]
     [InlineData("--gate 'x' matches no workload", "run", "--baseline", "kept.json", "--budget", "5", "--gate", "x")]
     [InlineData("not one of text, json", "status", "--format", "yaml")]
+    [InlineData("raw disk", "run", "--directory", "#1")]
+    [InlineData("raw disk", "run", "--directory", "E:")]
+    [InlineData("raw disk", "run", "--directory", @"\\.\PhysicalDrive1")]
+    [InlineData("is not a file", "run", "--diskspd", "nowhere.exe")]
+    [InlineData("NAME=LINE", "run", "--command", "make all")]
+    [InlineData("no --command does", "run", "--prepare", "build=make clean")]
+    [InlineData("holds no DiskSpd result", "import", "kept.json")]
     [InlineData("--help", "frobnicate")]
     public async Task A_mistake_gets_one_line_before_anything_is_measured(string words, params string[] arguments)
     {

@@ -56,6 +56,28 @@ public sealed class InterruptionTests : IDisposable
         await UntilAsync(() => !GroupIsAlive(run.ProcessId));
     }
 
+    [SkippableTheory]
+    [InlineData("INT", true)]
+    [InlineData("INT", false)]
+    [InlineData("KILL", true)]
+    [InlineData("KILL", false)]
+    public async Task DiskSpd_and_a_users_command_end_with_the_run(string signal, bool diskSpd)
+    {
+        Rig.LinuxOnly();
+        string pidFile = product.Folder["pid"], hang = $"sleep 600 & echo $! >'{pidFile}'; wait";
+        var run = product.Command(diskSpd
+            ? ["run", "--only", "disk.random-read", "--diskspd", DiskSpdTests.StandIn(product, hang)]
+            : ["run", "--only", "command.*", "--command", $"hang={hang}"]).ExecuteAsync();
+        await UntilAsync(() => File.Exists(pidFile) && new FileInfo(pidFile).Length > 0);
+        int group = int.Parse(File.ReadAllText($"/proc/{File.ReadAllText(pidFile).Trim()}/stat").Split(' ')[4], null);
+        Assert.True(GroupIsAlive(group));
+
+        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", $"kill -{signal} {run.ProcessId}"]).ExecuteAsync();
+
+        Assert.Equal(signal == "INT" ? 130 : 137, (await run).ExitCode);
+        await UntilAsync(() => !GroupIsAlive(group));
+    }
+
     [SkippableFact]
     public async Task After_a_crash_the_workers_end_and_the_next_run_clears_the_scratch_folder()
     {

@@ -43,7 +43,7 @@ internal sealed class Product : IDisposable
 
     public async Task<Outcome> RunAsync(params string[] arguments)
     {
-        using var limit = new CancellationTokenSource(TimeSpan.FromMinutes(3));
+        using var limit = new CancellationTokenSource(TimeSpan.FromMinutes(5));
         var result = await Command(arguments).ExecuteBufferedAsync(Encoding.UTF8, limit.Token);
         return new Outcome(result.ExitCode, result.StandardOutput, result.StandardError);
     }

@@ -34,6 +34,13 @@ public class WriterTests
     }
 
     [Fact]
+    public void A_sweep_is_drawn_as_a_curve()
+    {
+        var run = Make.Run("sweep", 0, null, Make.Result("net.latency/1B", 9000), Make.Result("net.latency/4KiB", 12_000), Make.Result("net.latency/1MiB", 400_000));
+        Assert.Matches("(?s)Sweeps.*>1B</text>.*>4KiB</text>.*>1MiB</text>", HtmlWriter.Render(RunReport.Of(run), "MeltdownBench"));
+    }
+
+    [Fact]
     public void Piped_text_is_plain_ascii_within_80_columns()
     {
         foreach (var report in new[] { Comparison(), RunReport.Of(Make.Run("before", 0)) })

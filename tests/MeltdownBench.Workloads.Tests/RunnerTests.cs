@@ -48,7 +48,7 @@ public sealed class RunnerTests : IDisposable
         Rig.LinuxOnly();
         bool possible = File.ReadAllText("/sys/devices/system/cpu/vulnerabilities/spec_store_bypass").StartsWith("Mitigation", StringComparison.Ordinal);
         using var scratch = new ScratchFolder(folder.Path, folder.Path);
-        var reply = new WorkerLauncher(new WorkerCommand(Rig.Executable, []), TimeSpan.FromMinutes(1), ssbd: true).Run("cpu.store-bypass", scratch, CancellationToken.None);
+        var reply = new WorkerLauncher(new WorkerCommand(Rig.Executable, []), TimeSpan.FromMinutes(1), ssbd: true).Run(Catalog.Get("cpu.store-bypass"), scratch, CancellationToken.None);
         Assert.Equal(possible, reply is WorkerReply.Measured);
     }
 

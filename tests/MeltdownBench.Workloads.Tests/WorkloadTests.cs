@@ -1,5 +1,6 @@
 using MeltdownBench.Workloads.Disk;
 using MeltdownBench.Workloads.Harness;
+using MeltdownBench.Workloads.Learning;
 
 namespace MeltdownBench.Workloads.Tests;
 
@@ -19,7 +20,7 @@ public sealed class WorkloadTests : IDisposable
             DiskFile.Write(folder["disk.dat"], 4 << 20, CancellationToken.None);
         }
 
-        return definition.Create(new WorkloadContext(folder.Folder("round"), folder["disk.dat"], new WorkerCommand(Rig.Executable, [])));
+        return definition.Create!(new WorkloadContext(folder.Folder("round"), folder["disk.dat"], new WorkerCommand(Rig.Executable, [])));
     }
 
     // Some workloads pin their thread, which must not be one of the test runner's.
@@ -27,7 +28,7 @@ public sealed class WorkloadTests : IDisposable
 
     [Theory]
     [MemberData(nameof(Ids))]
-    public Task The_check_fails_until_the_work_has_been_done(string id) => OnOwnThread(() =>
+    public Task The_check_passes_the_right_result_and_fails_none_or_a_wrong_one(string id) => OnOwnThread(() =>
     {
         using var workload = Create(id);
         Assert.False(workload.Check(3).Passed);
@@ -38,7 +39,64 @@ public sealed class WorkloadTests : IDisposable
         }
 
         Assert.True(workload.Check(3).Passed, workload.Check(3).ToString());
+        Assert.False(workload.Check(Spoil(workload, operations: 3)).Passed);
     });
+
+    /// <summary>Makes the result wrong, and returns the number of operations to claim for it.</summary>
+    private static long Spoil(Workload workload, long operations)
+    {
+        switch (workload)
+        {
+            case Computation<float> singles:
+                singles.Result![0] += 1;
+                return operations;
+            case Computation<double> doubles:
+                doubles.Result![0] += 1;
+                return operations;
+            case Training training:
+                // A model of other data than it is judged on.
+                Array.ForEach(training.Rows, row => Array.Reverse(row.Features));
+                training.Run(1);
+                Array.ForEach(training.Rows, row => Array.Reverse(row.Features));
+                return operations;
+            default:
+                // The others count or sum their work, so one operation that was skipped must show.
+                return operations + 1;
+        }
+    }
+
+    [Fact]
+    public void A_wrongly_blurred_image_is_a_wrong_result()
+    {
+        using var workload = Create("image.blur");
+        workload.Run(1);
+        File.WriteAllBytes(Directory.GetFiles(folder["round"], "blurred*")[0], new byte[new FileInfo(Directory.GetFiles(folder["round"], "blurred*")[0]).Length]);
+        Assert.False(workload.Check(1).Passed);
+    }
+
+    [Fact]
+    public void Sweeps_need_the_thorough_preset_or_a_slash()
+    {
+        static int Count(Preset preset, params string[] only) => Catalog.Select(preset, [], only, []).Count;
+        Assert.Equal((14, 42, Catalog.All.Count), (Count(Preset.Quick), Count(Preset.Standard), Count(Preset.Thorough)));
+        Assert.Equal((1, 7, 6), (Count(Preset.Quick, "net.latency"), Count(Preset.Thorough, "net.latency"), Count(Preset.Quick, "net.latency/*")));
+    }
+
+    [Fact]
+    public void The_manual_lists_every_row()
+    {
+        string manual = File.ReadAllText(Path.Combine(Rig.Repository, "docs", "workloads.md"));
+        Assert.All(Catalog.All.Where(row => !row.IsSweepPoint), row =>
+            Assert.Contains($"| `{row.Id}` | {(row.InQuick ? "quick" : "standard")} | {row.Operation} | {row.SensitiveTo} |", manual));
+    }
+
+    [Theory]
+    [InlineData(@"D:\Temp\scratch\disk.dat", @"D:\Temp\scratch\disk.dat")]
+    [InlineData("D:\\M\u00fcller\\disk.dat", "disk.dat")]
+    [InlineData(@"\\.\PhysicalDrive1\disk.dat", "disk.dat")]
+    [InlineData(@"#1\disk.dat", "disk.dat")]
+    [InlineData("/w100/disk.dat", "disk.dat")]
+    public void DiskSpd_is_never_given_a_path_that_it_could_misread(string path, string target) => Assert.Equal(target, DiskSpdRound.Target(path));
 
     [Fact]
     public void Reading_a_file_that_was_sized_but_never_written_is_a_wrong_result()

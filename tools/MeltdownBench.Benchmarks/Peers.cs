@@ -6,11 +6,19 @@ namespace MeltdownBench.Benchmarks;
 internal static class Peers
 {
     private const int Turns = 9;
+    private const string Job = "head -c 50000000 /dev/zero | md5sum";
 
     private static readonly Peer[] All =
     [
         new("kernel.call", "perf bench syscall basic", "ns", 0.9, 1.1,
             () => OursAsync("kernel.call"), () => PerfAsync("perf", "bench", "syscall", "basic", "--loop", "4000000")),
+        new("kernel.process-switch", "perf bench sched pipe on one CPU", "ns", 0.8, 1.2,
+            () => OursAsync("kernel.process-switch"), () => PerfAsync("taskset", "--cpu-list", "0", "perf", "bench", "sched", "pipe", "--loop", "150000")),
+        Reader("disk.sequential-read", "--rw=read", "--bs=1M", "--numjobs=1"),
+        Reader("disk.random-read", "--rw=randread", "--bs=4k", "--numjobs=4"),
+        Reader("disk.random-read-single", "--rw=randread", "--bs=4k", "--numjobs=1"),
+        new("command", "hyperfine", "ns", 0.95, 1.05, () => OursAsync("command.job", "--command", $"job={Job}"), async () => 1e9 * await Shell.NumberAsync(
+            @"""median"": ([\d.]+)", "hyperfine", "--warmup", "1", "--runs", "12", "--style", "none", "--export-json", "/dev/stdout", Job)),
     ];
 
     public static async Task<int> RunAsync(string[] names)
@@ -33,6 +41,14 @@ internal static class Peers
 
         return allMet ? 0 : 1;
     }
+
+    private static Peer Reader(string id, params string[] load) => new(id, "fio", "reads/s", 0.9, double.MaxValue,
+        async () => 1e9 / await OursAsync(id, "--disk-engine", "built-in"),
+        () => Shell.NumberAsync(@"""iops"" : ([\d.]+)",
+        [
+            "fio", "--name=peer", $"--filename={Path.Combine(Shell.Folder, "fio.dat")}", "--size=256M", "--direct=1", "--thread", "--ioengine=psync", "--iodepth=1",
+            "--norandommap", "--time_based", "--runtime=1", "--unlink=1", "--group_reporting", "--output-format=json", .. load,
+        ]));
 
     private static async Task<double> OursAsync(string id, params string[] options) =>
         (await Shell.MeasureAsync(null, ["--only", id, "--seconds", "2", .. options])).Workloads[0].NanosecondsPerOperation!.Value;

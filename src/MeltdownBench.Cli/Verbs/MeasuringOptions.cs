@@ -1,5 +1,7 @@
 using System.CommandLine;
+using MeltdownBench.Core;
 using MeltdownBench.Workloads;
+using MeltdownBench.Workloads.Disk;
 using MeltdownBench.Workloads.Harness;
 
 namespace MeltdownBench.Cli.Verbs;
@@ -7,7 +9,7 @@ namespace MeltdownBench.Cli.Verbs;
 /// <summary>The options that say what to measure, where and for how long.</summary>
 internal static class MeasuringOptions
 {
-    private const double DefaultRoundLimitSeconds = 60;
+    private const double DefaultRoundLimitSeconds = 60, DefaultCommandLimitSeconds = 600;
 
     private static readonly Option<Preset> PresetName =
         TypedOption.Choice("--preset", "How much to measure: up to 1, 6 or 25 minutes.", Preset.All, preset => preset.Name);
@@ -28,18 +30,33 @@ internal static class MeasuringOptions
 
     private static readonly Option<double?> Settle = TypedOption.Number("--settle", "MINUTES", "First wait up to this long for the machine to be quiet.", 0, 1440);
 
-    public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Settle, Seconds, RoundLimit];
+    private static readonly Option<string[]> Commands = new("--command") { Description = "Also time this command line of yours. Repeatable.", HelpName = "NAME=LINE" };
+    private static readonly Option<string[]> Prepare = new("--prepare") { Description = "Run this, untimed, before each execution of that command.", HelpName = "NAME=LINE" };
+
+    private static readonly Option<double?> CommandLimit = TypedOption.Number(
+        "--command-limit", "SECONDS", $"Fail a command if one execution takes longer (default: {DefaultCommandLimitSeconds}).", 0.01, 86400);
+
+    private static readonly Option<DiskEngineChoice> Engine = TypedOption.Choice(
+        "--disk-engine", "What reads the disk; auto is DiskSpd if it is found.", Enum.GetValues<DiskEngineChoice>(), Words.Of);
+
+    private static readonly Option<string> DiskSpd = new("--diskspd") { Description = "DiskSpd's executable (default: beside this program, or on PATH).", HelpName = "PATH" };
+
+    public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Commands, Prepare, CommandLimit, Engine, DiskSpd, Settle, Seconds, RoundLimit];
 
     public static RunRequest Read(ParseResult parsed, int timeFactor = 1)
     {
         var preset = parsed.GetRequiredValue(PresetName);
-        var workloads = Catalog.Select(preset, parsed.GetValue(Only) ?? [], parsed.GetValue(Skip) ?? []);
+        var commands = UserCommand.Define(
+            parsed.GetValue(Commands) ?? [], parsed.GetValue(Prepare) ?? [], TimeSpan.FromSeconds(parsed.GetValue(CommandLimit) ?? DefaultCommandLimitSeconds));
+        var (workloads, findings) = DiskEngine.Apply(
+            Catalog.Select(preset, commands, parsed.GetValue(Only) ?? [], parsed.GetValue(Skip) ?? []), parsed.GetValue(Engine), parsed.GetValue(DiskSpd));
         return new RunRequest(
             preset.Name,
             workloads,
             parsed.GetValue(Seconds) is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count) * timeFactor,
             parsed.GetValue(Directory) ?? ScratchFolder.DefaultParent,
             TimeSpan.FromSeconds(parsed.GetValue(RoundLimit) ?? DefaultRoundLimitSeconds),
-            TimeSpan.FromMinutes(parsed.GetValue(Settle) ?? 0));
+            TimeSpan.FromMinutes(parsed.GetValue(Settle) ?? 0))
+        { Findings = findings };
     }
 }

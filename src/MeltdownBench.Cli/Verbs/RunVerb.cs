@@ -2,7 +2,6 @@ using System.CommandLine;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Runs;
-using MeltdownBench.Formats;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Platform;
 using MeltdownBench.Reports.Documents;
@@ -11,27 +10,19 @@ using MeltdownBench.Workloads.Harness;
 namespace MeltdownBench.Cli.Verbs;
 
 internal sealed class RunVerb() : Verb(
-    "run", "Record the mitigation state, time the workloads and save a run.", [Label, .. MeasuringOptions.All, DryRun, Output, Baseline, .. BudgetOptions.All])
+    "run", "Record the mitigation state, time the workloads and save a run.", [.. SavingOptions.All, .. MeasuringOptions.All, DryRun, Baseline, .. BudgetOptions.All])
 {
-    private static readonly Option<string> Label = new("--label", "-l")
-    {
-        Description = "A name to compare the run by, such as before or after.",
-        HelpName = "NAME",
-        DefaultValueFactory = _ => "run",
-    };
-
     private static readonly Option<bool> DryRun = new("--dry-run") { Description = "Show the time, load and bytes that the run would take." };
     private static readonly Option<string> Baseline = new("--baseline") { Description = "Compare the new run with this side.", HelpName = "SIDE" };
-    private static readonly Option<string> Output = new("--output", "-o") { Description = "Also save the run as this new file.", HelpName = "FILE" };
 
     public override bool Interruptible => true;
 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         // Everything that can be refused is refused before any time is spent.
-        var arm = new Arm(RunLabel.Checked(parsed.GetRequiredValue(Label)));
         var request = MeasuringOptions.Read(parsed);
         var store = Store(parsed);
+        var destination = SavingOptions.Read(parsed, store, HtmlPath(parsed));
         var baseline = parsed.GetValue(Baseline) is { } side ? new SideLoader(store, Machine.Name).Load(side) : null;
         var budget = BudgetOptions.Read(parsed);
         if (budget is not null && baseline is null)
@@ -40,38 +31,18 @@ internal sealed class RunVerb() : Verb(
         }
 
         WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
-        string? copy = CheckedOutput(parsed);
         if (parsed.GetValue(DryRun))
         {
             var plan = request.Plan(interrupted);
             return new Result(plan, PlanReport.Of(plan));
         }
 
-        var run = Measuring.Run(request, [arm], store, partial => store.Save(partial), interrupted)[0];
-        var saved = store.Save(run);
-        App.Tell($"Saved: {saved.Path}");
-        if (copy is not null)
-        {
-            OutputFile.Write(copy, DocumentJson.Serialize(run), overwrite: false);
-        }
-
+        var run = Measuring.Run(request, [new Arm(destination.Label)], store, partial => store.Save(partial), interrupted)[0];
+        var saved = destination.Save(run);
         var comparison = baseline is null ? null : SideComparer.Compare([baseline, Side.Of(run.Label, [saved])], budget);
         var exitCode = run.Partial ? ExitCode.Interrupted
             : run.Workloads.Any(result => result.Status == WorkloadStatus.Measured) ? BudgetOptions.ExitCodeOf(comparison?.Outcome)
             : ExitCode.Error;
         return comparison is null ? new Result(run, RunReport.Of(run), exitCode) : new Result(comparison, ComparisonReport.Of(comparison), exitCode);
-    }
-
-    private string? CheckedOutput(ParseResult parsed)
-    {
-        if (parsed.GetValue(Output) is not { } path)
-        {
-            return null;
-        }
-
-        OutputFile.RequireWritable(Output.Name, path, mayReplaceReport: false);
-        return HtmlPath(parsed) is { } page && Path.GetFullPath(page).Equals(Path.GetFullPath(path), StringComparison.OrdinalIgnoreCase)
-            ? throw new UserException($"--output and --html both name '{path}'. Give each a file of its own.")
-            : path;
     }
 }

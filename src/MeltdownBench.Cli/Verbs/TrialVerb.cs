@@ -22,6 +22,11 @@ internal sealed class TrialVerb() : Verb(
         var request = MeasuringOptions.Read(parsed, timeFactor: 2);
         var budget = BudgetOptions.Read(parsed);
         WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
+        if (OperatingSystem.IsWindows() && request.Workloads.FirstOrDefault(workload => workload.Role != Worker.CatalogRole) is { } foreign)
+        {
+            throw new UserException($"{foreign.Id} is another program, and Windows is not known to pass SSBD on to it. Use --disk-engine built-in, and no --command.");
+        }
+
         if (StoreBypassControl.WhyNotSwitchable() is { } reason)
         {
             throw new UserException($"SSBD cannot be tried here: {reason}. 'meltdownbench status' shows its state.");

@@ -52,6 +52,10 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
         {
             yield return Block("The machine was not restarted between the sides.", "Restart and take the run again, or add --ignore-boot if this change needs none.");
         }
+        else if (!IgnoreBoot && Found(TimelineFindings.BootUnknown))
+        {
+            yield return Block("Nothing shows that the machine was restarted between the sides.", "Add --ignore-boot if you know that it was.");
+        }
 
         var missing = comparison.Side.Mitigations.Where(row => row is { Requested: Request.On, State: MitigationState.Unavailable })
             .Select(row => row.Id).Intersect([MitigationCatalog.KvaShadow, MitigationCatalog.BranchTarget, MitigationCatalog.Ssbd]).ToList();

@@ -28,7 +28,8 @@ internal sealed record Side(string Name, HostStatus State, IReadOnlyList<SavedRu
     }
 
     /// <summary>Those about the files, the state as it is decoded today, and the runs.</summary>
-    public IEnumerable<Finding> AllFindings => Findings.Union(State.Findings.Concat(Runs.SelectMany(saved => saved.Run.Findings)).DistinctBy(finding => finding.Code));
+    public IEnumerable<Finding> AllFindings => Findings.Union(State.Findings.Concat(Runs.SelectMany(saved => saved.Run.Findings))
+        .DistinctBy(finding => finding.Code.StartsWith("diskspd", StringComparison.Ordinal) ? finding.Message : finding.Code));
 
     public IEnumerable<WorkloadResult> ResultsOf(string id) => Runs.SelectMany(saved => saved.Run.Workloads).Where(result => result.Id == id);
 }

@@ -6,6 +6,7 @@ namespace MeltdownBench.Core.Comparison;
 internal static class TimelineFindings
 {
     public const string SameBoot = "no-reboot";
+    public const string BootUnknown = "reboot-unknown";
     public const string Reversed = "sides-reversed";
 
     public static IEnumerable<Finding> Between(Side before, Side after)
@@ -13,6 +14,12 @@ internal static class TimelineFindings
         if (before.Runs is not [.., var (_, earlier)] || after.Runs is not [.., var (_, later)])
         {
             yield break;
+        }
+
+        if (earlier.Import is not null || later.Import is not null)
+        {
+            yield return Finding.Info(BootUnknown, "Whether the machine was restarted between the sides is not known.",
+                "Imported results do not record it.", "Check that the change was in effect.");
         }
 
         if (later.StartedAt < earlier.StartedAt)

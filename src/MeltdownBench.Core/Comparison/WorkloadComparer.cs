@@ -13,8 +13,7 @@ internal static class WorkloadComparer
             return (new WorkloadComparison { Id = id, Advice = obstacle.Advice }, obstacle);
         }
 
-        ChangeEstimate Estimate(Func<Round, double> time) => VerdictRule.Estimate(
-            [.. first.Select(result => Series.Of(result.Rounds, time))], [.. second.Select(result => Series.Of(result.Rounds, time))], mayAdjust);
+        ChangeEstimate Estimate(Func<Round, double> time) => VerdictRule.Estimate(SeriesOf(first, time), SeriesOf(second, time), mayAdjust);
         static double CpuTime(Round round) => round.UserNanoseconds + round.PrivilegedNanoseconds ?? 0;
 
         var change = Estimate(round => round.MedianNanoseconds);
@@ -36,6 +35,11 @@ internal static class WorkloadComparer
             Advice = change.Verdict == Verdict.Inconclusive ? WhatWouldSettle(change) : null,
         }, null);
     }
+
+    // Imported results often come one to a run. Together they may still show a spread.
+    private static List<Series> SeriesOf(List<WorkloadResult> runs, Func<Round, double> time) => runs.Any(run => run.Rounds.Count >= Blocks.Count)
+        ? runs.ConvertAll(run => Series.Of(run.Rounds, time))
+        : [Series.Of([.. runs.SelectMany(run => run.Rounds)], time)];
 
     private static List<WorkloadResult> Measured(Side side, string id) =>
         [.. side.ResultsOf(id).Where(result => result is { Status: WorkloadStatus.Measured, Rounds.Count: > 0 })];
@@ -65,7 +69,7 @@ internal static class WorkloadComparer
         double? times = change.Reach / Math.Abs(Math.Abs(change.Change) - ChangeEstimate.Margin);
         return (times * times) switch
         {
-            null => "Too few rounds to show a spread. Take more results, or a whole run, on each side.",
+            null => $"Too few results to show a spread. Take a whole run, or import at least {Blocks.Count} results, on each side.",
             <= 2 => "A second run on each side would probably settle it.",
             <= 6 => "A longer preset, or up to five more runs on each side, would probably settle it.",
             _ => "A few more runs would not settle it. Measure at a quieter time, or use --budget to ask only whether it is acceptable.",

@@ -10,7 +10,7 @@ internal static class StateAdvice
 
     public static Finding NoMicrocode(IEnumerable<string> ids, HostFacts host)
     {
-        string message = $"The CPU does not offer what {Words.List(ids)} needs.";
+        string message = $"The CPU does not offer what is needed for {Words.List(ids)}.";
         return IsGuest(host)
             ? Finding.Warning("microcode-hidden", message, "The host lacks the microcode, or the hypervisor hides it from this guest.",
                 "Update the host, raise the machine's compatibility level, then power it off and on.")

@@ -25,6 +25,7 @@ internal sealed record Round
 
     public double? UserNanoseconds { get; init; }
     public double? PrivilegedNanoseconds { get; init; }
+    public Latency? Latency { get; init; }
 
     /// <summary>Between a femtosecond and a fortnight, so that every ratio of two times is a finite number.</summary>
     internal bool IsPlausible =>

@@ -18,12 +18,18 @@ internal sealed record RunDocument
     /// <summary>The run was interrupted, or was still going when this copy was saved.</summary>
     public bool Partial { get; init; }
 
+    /// <summary>Set when the run was made from another tool's results. Such a run knows no state and no boot.</summary>
+    public ImportFacts? Import { get; init; }
+
     public ToolFacts Tool { get; init; } = new();
     public required HostFacts Host { get; init; }
     public StateEvidence Evidence { get; init; } = new();
     public RunConditions Conditions { get; init; } = new();
     public required IReadOnlyList<WorkloadResult> Workloads { get; init; }
     public IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    /// <summary>When it joined the results folder.</summary>
+    internal DateTimeOffset SavedAt => Import?.At ?? StartedAt;
 
     public HostStatus DecodeState() => StateDecoder.Decode(new MachineState(Host, Evidence));
 

@@ -28,7 +28,12 @@ internal sealed record WorkloadResult
     public long? BytesPerOperation { get; init; }
     public double? ReadIops { get; init; }
     public double? ReadMibPerSecond { get; init; }
+    public double? WriteIops { get; init; }
+    public Latency? Latency { get; init; }
     public IReadOnlyList<Round> Rounds { get; init; } = [];
+
+    /// <summary>For an imported workload: the results as DiskSpd gave them.</summary>
+    public IReadOnlyList<DiskSpdResult>? DiskSpd { get; init; }
 
     /// <summary>Fills in every figure that follows from the rounds.</summary>
     public WorkloadResult WithRounds(IReadOnlyList<Round> rounds)
@@ -46,6 +51,7 @@ internal sealed record WorkloadResult
             // Means, because the system charges CPU time in whole clock ticks and only their sum is fair.
             UserNanosecondsPerOperation = rounds.Average(round => round.UserNanoseconds),
             PrivilegedNanosecondsPerOperation = rounds.Average(round => round.PrivilegedNanoseconds),
+            Latency = Latency.Typical([.. rounds.Select(round => round.Latency).OfType<Latency>()]),
             ReadIops = iops,
             ReadMibPerSecond = iops * BytesPerOperation / (1 << 20),
         };

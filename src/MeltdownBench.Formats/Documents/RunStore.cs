@@ -61,7 +61,7 @@ internal sealed partial class RunStore(string folder)
         }
 
         // A copy of a run is not a second sample.
-        return ([.. runs.DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.StartedAt)], unreadable);
+        return ([.. runs.DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)], unreadable);
     }
 
     private static string Safe(string name) => Unsafe().Replace(name[..Math.Min(name.Length, 40)], "-");

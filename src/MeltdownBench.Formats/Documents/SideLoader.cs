@@ -37,7 +37,7 @@ internal sealed class SideLoader(RunStore store, string hostName)
         }
 
         return labelled.Count > 0
-            ? Side.Of(argument, [.. labelled.Where(saved => saved.Run.SharesBootWith(labelled[^1].Run) != false)], stored.Value.Unreadable)
+            ? Side.Of(argument, Latest(labelled), stored.Value.Unreadable)
             : throw new UserException(bareName ? NoSuchLabel(argument) : $"'{argument}' does not exist. Name a run file, a folder of runs or a label.");
     }
 
@@ -58,13 +58,21 @@ internal sealed class SideLoader(RunStore store, string hostName)
 
     private static bool Same(string left, string right) => left.Equals(right, StringComparison.OrdinalIgnoreCase);
 
+    /// <summary>The runs of the latest boot that has any. An import knows no boot, so it stands alone.</summary>
+    private static List<SavedRun> Latest(List<SavedRun> runs) => runs[^1].Run.Import is not null
+        ? [runs[^1]]
+        : runs.FindAll(saved => saved.Run.Import is null && saved.Run.SharesBootWith(runs[^1].Run) != false);
+
+    // Results are usually imported on another machine than the one that they came from.
+    private bool IsOurs(SavedRun saved) => saved.Run.Import is not null || Same(saved.Run.Host.Name, hostName);
+
     private List<SavedRun> Labelled(string label) =>
-        [.. stored.Value.Runs.Where(saved => Same(saved.Run.Label, label) && Same(saved.Run.Host.Name, hostName))];
+        [.. stored.Value.Runs.Where(saved => Same(saved.Run.Label, label) && IsOurs(saved))];
 
     private string NoSuchLabel(string label)
     {
         var (runs, unreadable) = stored.Value;
-        var own = runs.Where(saved => Same(saved.Run.Host.Name, hostName)).Select(saved => saved.Run.Label).Reverse().Distinct().ToList();
+        var own = runs.Where(IsOurs).Select(saved => saved.Run.Label).Reverse().Distinct().ToList();
         string remedy = runs.LastOrDefault(saved => Same(saved.Run.Label, label)) is { } elsewhere
             ? $"{elsewhere.Run.Host.Name} has one; name its file, '{elsewhere.Path}'."
             : unreadable.Count > 0 ? unreadable[0].Message

@@ -12,6 +12,7 @@ internal static unsafe partial class Libc
     public const int OpenCloseOnExec = 0x80000;
     public const int InvalidArgument = 22;
     public const int UsageOfSelf = 0;
+    public const int UsageOfChildren = -1;
 
     private const string Library = "libc";
 
@@ -61,6 +62,21 @@ internal static unsafe partial class Libc
 
     [LibraryImport(Library, SetLastError = true)]
     public static partial int prctl(int option, nint second, nint third, nint fourth, nint fifth);
+
+    [LibraryImport(Library)]
+    public static partial int eventfd(uint count, int flags);
+
+    [LibraryImport(Library)]
+    public static partial int close(int descriptor);
+
+    [LibraryImport(Library)]
+    public static partial int setsid();
+
+    [LibraryImport(Library)]
+    public static partial nint signal(int number, nint handler);
+
+    [LibraryImport(Library)]
+    public static partial int kill(int process, int number);
 
     [LibraryImport(Library)]
     private static partial int getrusage(int who, TimePair* usage);

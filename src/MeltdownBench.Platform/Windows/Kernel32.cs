@@ -19,6 +19,12 @@ internal static unsafe partial class Kernel32
     public static partial int SetEvent(nint handle);
 
     [LibraryImport(Library)]
+    public static partial nint CreateEventW(nint attributes, int manualReset, int signalled, nint name);
+
+    [LibraryImport(Library)]
+    public static partial int CloseHandle(nint handle);
+
+    [LibraryImport(Library)]
     public static partial long GetTickCount64();
 
     [LibraryImport(Library)]

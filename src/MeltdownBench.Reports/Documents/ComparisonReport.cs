@@ -50,6 +50,14 @@ internal static class ComparisonReport
             yield return new Section("Workloads", [.. Workloads(document, comparison)]);
         }
 
+        static double? Ratio(double? percent) => 1 + (percent / 100);
+        var points = comparison.Workloads.Where(change => change.ChangePercent is not null)
+            .Select(change => new SweepPoint(change.Id, Ratio(change.ChangePercent)!.Value, Ratio(change.LowPercent), Ratio(change.HighPercent)));
+        foreach (var section in SweepChart.Sections(points, "change in time, with its interval", ratio => Words.SignedPercent(100 * (ratio - 1))))
+        {
+            yield return section;
+        }
+
         if (comparison.Groups.Count < comparison.Workloads.Count)
         {
             yield return new Section("Groups", [Groups(comparison)]);

@@ -15,11 +15,15 @@ internal static class RunReport
         bool whole = !run.Partial && measured == run.Workloads.Count;
         return new Report(
             $"Run '{run.Label}' on {run.Host.Name}",
-            $"{(run.Partial ? "Partial run: measured" : "Measured")} {measured} of {Words.Count(run.Workloads.Count, "workload")}. "
+            $"{(run.Import is not null ? "Imported" : run.Partial ? "Partial run: measured" : "Measured")} {measured} of {Words.Count(run.Workloads.Count, "workload")}. "
                 + "One run has no verdict: take another after the change, and compare them.",
             whole ? Tone.Neutral : Tone.Unsure,
             [
                 Timings(run),
+                .. SweepChart.Sections(
+                    run.Workloads.Where(result => result.NanosecondsPerOperation is not null)
+                        .Select(result => new SweepPoint(result.Id, result.NanosecondsPerOperation!.Value, result.LowNanoseconds, result.HighNanoseconds)),
+                    "time for one operation, with its 95% interval", Words.Duration),
                 .. Disk(run),
                 .. Section.OfFindings(run.Findings),
                 new Section("Mitigations", [StatusReport.Mitigations(state)]) { Detail = true },
@@ -27,7 +31,7 @@ internal static class RunReport
             ],
             Data(run))
         {
-            Answers = [new("Taken", Taken(run)), new("State", StatusReport.Summarise(state))],
+            Answers = [new("Taken", Taken(run)), new("State", run.Import is null ? StatusReport.Summarise(state) : "Unknown: DiskSpd does not record the mitigations.")],
         };
     }
 
@@ -89,22 +93,40 @@ internal static class RunReport
                 Words.ThreeDigits(result.ReadIops!.Value),
                 Interval(result, nanoseconds => Words.ThreeDigits(result.ReadIops.Value * result.NanosecondsPerOperation!.Value / nanoseconds), rate: true),
                 result.ReadMibPerSecond is { } mib ? Words.ThreeDigits(mib) : Words.Unknown,
+                result.WriteIops is { } writes ? Words.ThreeDigits(writes) : "",
                 result.Settings,
             }),
         ];
-        Column[] columns = [new("Workload"), new("Reads/s", Numeric: true), new("95% interval", Numeric: true), new("MiB/s", Numeric: true), new("Engine", Detail: true)];
-        return rows.Count == 0 ? [] : [new Section(run.Conditions.Volume is { } volume ? $"Disk reads on {volume}" : "Disk reads", [new Table(columns, rows)])];
+        Column[] columns = [new("Workload"), new("Reads/s", Numeric: true), new("95% interval", Numeric: true), new("MiB/s", Numeric: true),
+            new("Writes/s", Numeric: true, Detail: run.Import is null), new("Engine", Detail: true)];
+        return rows.Count == 0 ? [] : [new Section(run.Conditions.Volume is { } volume ? $"Disk reads on {volume}" : "Disk reads", [new Table(columns, rows), .. Latencies(run)])];
+    }
+
+    private static IEnumerable<Block> Latencies(RunDocument run)
+    {
+        static string Spread(WorkloadResult result) => result.Rounds.Select(round => round.Latency?.P99Nanoseconds).OfType<double>().ToList() is { Count: > 1 } all
+            ? $"{Words.Duration(all.Min())} to {Words.Duration(all.Max())}"
+            : "one round";
+        List<Cell[]> rows =
+        [
+            .. from result in run.Workloads
+               let latency = result.Latency
+               where latency is not null
+               select new Cell[] { result.Id, Words.Duration(latency.P50Nanoseconds), Words.Duration(latency.P90Nanoseconds), Words.Duration(latency.P99Nanoseconds), Spread(result) },
+        ];
+        Column[] columns = [new("Latency of one read"), new("p50", Numeric: true), new("p90", Numeric: true), new("p99", Numeric: true), new("p99 by round", Numeric: true)];
+        return rows.Count == 0 ? [] : [new Table(columns, rows)];
     }
 
     private static DataTable Data(RunDocument run) => new(
         [
             "host", "label", "id", "status", "nanosecondsPerOperation", "lowNanoseconds", "highNanoseconds", "userNanosecondsPerOperation",
-            "privilegedNanosecondsPerOperation", "readIops", "readMibPerSecond", "rounds", "reason", "findings",
+            "privilegedNanosecondsPerOperation", "readIops", "readMibPerSecond", "writeIops", "p50Nanoseconds", "p99Nanoseconds", "settings", "rounds", "reason", "findings",
         ],
         run.Workloads.Select(result => new object?[]
         {
             run.Host.Name, run.Label, result.Id, result.Status, result.NanosecondsPerOperation, result.LowNanoseconds, result.HighNanoseconds,
             result.UserNanosecondsPerOperation, result.PrivilegedNanosecondsPerOperation, result.ReadIops, result.ReadMibPerSecond,
-            result.Rounds.Count, result.Reason, DataTable.Codes(run.Findings),
+            result.WriteIops, result.Latency?.P50Nanoseconds, result.Latency?.P99Nanoseconds, result.Settings, result.Rounds.Count, result.Reason, DataTable.Codes(run.Findings),
         }));
 }

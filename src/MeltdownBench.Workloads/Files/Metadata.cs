@@ -1,23 +1,41 @@
 namespace MeltdownBench.Workloads.Files;
 
-internal sealed class Metadata(string folder) : Workload
+internal sealed class Metadata : Workload
 {
-    private readonly string path = Path.Combine(folder, "entry");
-    private long seen;
+    private const int ParallelThreads = 4;
 
-    public static WorkloadDefinition Definition { get; } =
-        new("file.metadata", 1, "Create, stat and delete a file", "kva-shadow, branch-target", context => new Metadata(context.Folder)) { InQuick = true };
+    private readonly string folder;
+    private readonly SharedWork work;
 
-    public override void Run(long operations)
+    public Metadata(string folder, int threads, bool oneFolder)
     {
-        for (long done = 0; done < operations; done++)
-        {
-            // CreateNew fails if the last delete did nothing.
-            File.OpenHandle(path, FileMode.CreateNew, FileAccess.Write).Dispose();
-            seen += File.Exists(path) ? 1 : 0;
-            File.Delete(path);
-        }
+        this.folder = folder;
+        string[] paths =
+        [
+            .. Enumerable.Range(0, threads)
+                .Select(thread => Path.Combine(oneFolder ? folder : Directory.CreateDirectory(Path.Combine(folder, $"{thread}")).FullName, $"entry{thread}")),
+        ];
+        long[] counts = new long[threads];
+
+        // On a share, or under a virus scanner, a name cannot be used again at once.
+        work = Own(new SharedWork(threads, thread => CreateStatDelete($"{paths[thread]}-{counts[thread]++}")));
     }
 
-    public override ResultCheck Check(long operations) => ResultCheck.Exactly("files found after creating them", seen, operations);
+    public static WorkloadDefinition Definition { get; } = new WorkloadDefinition(
+        "file.metadata", 1, "Create, stat and delete a file", "kva-shadow, branch-target", context => new Metadata(context.Folder, 1, oneFolder: true))
+    { InQuick = true }.Sweeping(
+        [false, true], shared => shared ? "shared-folder" : "own-folders", (context, shared) => new Metadata(context.Folder, ParallelThreads, shared), _ => ParallelThreads);
+
+    public override void Run(long operations) => work.Run(operations);
+
+    public override ResultCheck Check(long operations) =>
+        ResultCheck.Exactly("files found and then gone", work.Succeeded - Directory.GetFiles(folder, "*", SearchOption.AllDirectories).Length, operations);
+
+    private static bool CreateStatDelete(string path)
+    {
+        File.OpenHandle(path, FileMode.CreateNew, FileAccess.Write).Dispose();
+        bool found = File.Exists(path);
+        File.Delete(path);
+        return found;
+    }
 }

@@ -10,6 +10,8 @@ internal sealed class HelperProcess(WorkerCommand self, string role, params stri
 
     public CpuTime CpuTime => new(process.UserProcessorTime, process.PrivilegedProcessorTime);
 
+    public bool IsRunning => !process.HasExited;
+
     public void Dispose()
     {
         process.Kill();

@@ -14,7 +14,7 @@ internal static class RoundTimer
         using var timer = new SliceTimer(workload);
         long operations = Calibrate(workload, timer, slicing.Slice.TotalNanoseconds);
         var slices = new List<Slice>(MostSlices);
-        CpuTime cpu = default;
+        CpuTime? cpu = default(CpuTime);
         Gauge.Read();
 
         var helpersBefore = workload.HelperCpuTime;
@@ -32,7 +32,9 @@ internal static class RoundTimer
 
         cpu += workload.HelperCpuTime - helpersBefore;
         var check = workload.Check(timer.Operations);
-        return check.Passed ? new WorkerReply.Measured(operations, slices, cpu) : new WorkerReply.Failed($"Wrong result ({check}).");
+        return check.Passed
+            ? new WorkerReply.Measured(operations, slices, cpu) { Latency = workload.Latency }
+            : new WorkerReply.Failed($"Wrong result ({check}).");
     }
 
     private static long Calibrate(Workload workload, SliceTimer timer, double sliceNanoseconds)

@@ -11,6 +11,12 @@ internal sealed record RunRequest(
     // A worker's own files, which go when its round ends.
     private const long RoundBytesAtMost = 64 << 20;
 
+    private static readonly Finding UnknownCommandTime = Finding.Info("command-not-planned", "The plan leaves out what your commands do.",
+        "Each runs at least five times, even if that overruns the time.", "Add five times the length of each.");
+
+    /// <summary>What choosing the workloads had to say.</summary>
+    public IReadOnlyList<Finding> Findings { get; init; } = [];
+
     /// <summary>What the run would take. Nothing is written.</summary>
     public RunPlan Plan(CancellationToken interrupted)
     {
@@ -39,6 +45,8 @@ internal sealed record RunRequest(
             volume.FreeBytes,
             [
                 .. RunFindings.AtStart(conditions),
+                .. Findings,
+                .. Workloads.Any(workload => workload.Role == UserCommand.Role) ? [UnknownCommandTime] : (Finding[])[],
                 .. obstacle is null ? (Finding[])[] : [Finding.Warning(RunFindings.WorkloadSkipped, "The disk workloads would not run.", obstacle, "The others would.")],
             ]);
     }

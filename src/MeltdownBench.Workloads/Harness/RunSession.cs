@@ -107,7 +107,7 @@ internal sealed class RunSession : IDisposable
             Conditions = conditions,
             Workloads = runner.ResultsOf(index),
         });
-        return [.. runs.Select(run => run with { Findings = [.. RunFindings.For(run), .. noticed, .. run.DecodeState().Findings.Where(finding => finding.Severity == Severity.Warning)] })];
+        return [.. runs.Select(run => run with { Findings = [.. RunFindings.For(run), .. noticed, .. request.Findings, .. run.DecodeState().Findings.Where(finding => finding.Severity == Severity.Warning)] })];
     }
 
     public void Dispose() => scratch.Dispose();

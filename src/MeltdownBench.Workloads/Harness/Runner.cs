@@ -31,7 +31,7 @@ internal sealed class Runner(IReadOnlyList<WorkloadDefinition> definitions, IRea
                 foreach (int turn in turns)
                 {
                     double start = clock.Elapsed.TotalSeconds;
-                    var reply = launchers[turn].Run(id, scratch, interrupted);
+                    var reply = launchers[turn].Run(definitions.First(definition => definition.Id == id), scratch, interrupted);
                     tallies[id][turn].Add(reply, start, clock.Elapsed.TotalSeconds - start);
                 }
             }

@@ -1,3 +1,4 @@
+using System.Text.RegularExpressions;
 using MeltdownBench.Core;
 using MeltdownBench.Platform;
 
@@ -7,8 +8,10 @@ namespace MeltdownBench.Workloads.Harness;
 /// The only place where a run writes test files. A locked claim file names the folder for as long as the run lives,
 /// so a claim that nobody has locked marks what a crash left behind, wherever that was.
 /// </summary>
-internal sealed class ScratchFolder : IDisposable
+internal sealed partial class ScratchFolder : IDisposable
 {
+    public const string DiskFileName = "disk.dat";
+
     private const string Prefix = "meltdownbench-scratch-";
     private const string ClaimExtension = ".claim";
 
@@ -48,10 +51,15 @@ internal sealed class ScratchFolder : IDisposable
     /// <summary>Runs that were alive when this one began.</summary>
     public int OtherRuns { get; }
 
-    public string DiskFile => System.IO.Path.Combine(Path, "disk.dat");
+    public string DiskFile => System.IO.Path.Combine(Path, DiskFileName);
 
     public static void RequireParent(string parent)
     {
+        if (RawDevice().IsMatch(parent))
+        {
+            throw new UserException($"'{parent}' names a raw disk or volume, which is never touched. Give --directory a folder on it, such as D:\\Temp.");
+        }
+
         if (!Directory.Exists(parent))
         {
             throw new UserException($"The folder '{parent}' does not exist. Give --directory a folder on the disk that you want measured.");
@@ -118,4 +126,8 @@ internal sealed class ScratchFolder : IDisposable
             return !Directory.Exists(folder);
         }
     }
+
+    // As DiskSpd spells them: #1, E: and \\.\PhysicalDrive1.
+    [GeneratedRegex(@"^(#[0-9]|[A-Za-z]:$|[\\/]{2}\.[\\/])")]
+    private static partial Regex RawDevice();
 }

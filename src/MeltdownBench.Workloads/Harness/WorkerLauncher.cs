@@ -6,15 +6,15 @@ namespace MeltdownBench.Workloads.Harness;
 /// <summary>Runs one round in a fresh process. A crash or a hang comes back as that workload's failure.</summary>
 internal sealed class WorkerLauncher(WorkerCommand command, TimeSpan timeLimit, bool? ssbd = null)
 {
-    public WorkerReply Run(string workloadId, ScratchFolder scratch, CancellationToken interrupted)
+    public WorkerReply Run(WorkloadDefinition workload, ScratchFolder scratch, CancellationToken interrupted)
     {
         try
         {
-            var start = command.StartInfo(Worker.RoundRole, workloadId, scratch.NewRoundFolder(), scratch.DiskFile);
+            var start = command.StartInfo(workload.Role, [workload.Id, scratch.NewRoundFolder(), scratch.DiskFile, .. workload.RoleArguments]);
             start.RedirectStandardError = true;
             start.Environment[Worker.SsbdVariable] = ssbd?.ToString();
             using var worker = Process.Start(start)!;
-            return Await(worker, interrupted);
+            return Await(worker, timeLimit + workload.ExtraRoundTime, interrupted);
         }
         catch (Exception error) when (error is Win32Exception or IOException or UnauthorizedAccessException)
         {
@@ -22,32 +22,40 @@ internal sealed class WorkerLauncher(WorkerCommand command, TimeSpan timeLimit, 
         }
     }
 
-    private WorkerReply Await(Process worker, CancellationToken interrupted)
+    private static WorkerReply Await(Process worker, TimeSpan timeLimit, CancellationToken interrupted)
     {
         using var output = new MemoryStream();
         var errors = worker.StandardError.ReadToEndAsync(CancellationToken.None);
         var reply = worker.StandardOutput.BaseStream.CopyToAsync(output, CancellationToken.None);
-        using var stop = CancellationTokenSource.CreateLinkedTokenSource(interrupted);
-        stop.CancelAfter(timeLimit);
-        using (stop.Token.Register(() => worker.Kill(entireProcessTree: true)))
+        var exited = worker.WaitForExitAsync(CancellationToken.None);
+        bool timedOut = Task.WaitAny([exited, Task.Delay(timeLimit, interrupted)], CancellationToken.None) != 0;
+        if (timedOut)
         {
-            worker.WaitForExit();
+            Stop(worker);
         }
 
         // A helper that the worker started may hold the pipes for a moment longer.
         bool drained = Task.WaitAll([reply, errors], TimeSpan.FromSeconds(10));
-        if (drained && worker.ExitCode == 0 && output.Length > 0 && !interrupted.IsCancellationRequested)
+        if (drained && !timedOut && worker.ExitCode == 0 && output.Length > 0 && !interrupted.IsCancellationRequested)
         {
             output.Position = 0;
             return WorkerReply.Read(output);
         }
-
-        bool timedOut = stop.IsCancellationRequested;
 
         // Ctrl+C can kill a worker that is still starting, a moment before we hear of it ourselves.
         interrupted.Sleep(TimeSpan.FromMilliseconds(200));
         return new WorkerReply.Failed(timedOut
             ? $"A round did not end within {timeLimit.TotalSeconds:0.##} s and was stopped. --round-limit allows longer."
             : $"Its process ended with exit code {worker.ExitCode}. {(drained ? errors.Result.Trim().Split('\n')[0] : "")}".Trim());
+    }
+
+    private static void Stop(Process worker)
+    {
+        // Closing its input asks it to end all that it started, which a kill from here could miss.
+        worker.StandardInput.Close();
+        if (!worker.WaitForExit(TimeSpan.FromSeconds(2)))
+        {
+            worker.Kill();
+        }
     }
 }

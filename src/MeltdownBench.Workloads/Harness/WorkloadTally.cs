@@ -5,6 +5,8 @@ namespace MeltdownBench.Workloads.Harness;
 /// <summary>What one workload has given so far.</summary>
 internal sealed class WorkloadTally(WorkloadDefinition definition)
 {
+    private string? settings = definition.Settings;
+
     public List<Round> Rounds { get; } = [];
     public List<double> Durations { get; } = [];
     public WorkerReply.Failed? Failure { get; set; }
@@ -16,6 +18,7 @@ internal sealed class WorkloadTally(WorkloadDefinition definition)
         if (reply is WorkerReply.Measured measured)
         {
             Rounds.Add(measured.ToRound(startSeconds));
+            settings = measured.Settings.Length > 0 ? measured.Settings : settings;
         }
     }
 
@@ -25,7 +28,7 @@ internal sealed class WorkloadTally(WorkloadDefinition definition)
         {
             Id = definition.Id,
             Version = definition.Version,
-            Settings = definition.Settings,
+            Settings = settings,
             BytesPerOperation = definition.DiskBytesPerOperation,
         };
         // The rounds before a failure are kept, but give no figure: they may be the lucky ones.

@@ -3,7 +3,7 @@ using Microsoft.ML.Trainers;
 
 namespace MeltdownBench.Workloads.Learning;
 
-internal sealed class LogisticRegression() : ClassifierTraining(rows: 4000)
+internal sealed class LogisticRegression() : Training(Examples.Generate(4000))
 {
     public static WorkloadDefinition Definition { get; } =
         new("ml.logistic-regression", 1, "Train ML.NET L-BFGS logistic regression on 4,000 rows", "ssbd, branch-target", _ => new LogisticRegression())

@@ -1,4 +1,7 @@
 using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Workloads;
+using MeltdownBench.Workloads.Disk;
+using MeltdownBench.Workloads.Harness;
 
 namespace MeltdownBench.Cli.Tests.Wine;
 
@@ -49,6 +52,21 @@ public class WindowsBuildTests
         using var product = WineRig.Product();
         Assert.Contains("is blocked", (await product.RunAsync("status", "--expect", "72")).Expect(2).Output);
         Assert.Contains("'before' is not a file", (await product.RunAsync("compare", "before", "after")).Expect(1).Errors);
+    }
+
+    [SkippableFact]
+    public void Every_workload_takes_a_round()
+    {
+        using var product = WineRig.Product();
+        using var scratch = new ScratchFolder(product.Folder.Path, product.Folder.Path);
+        DiskFile.Write(scratch.DiskFile, 8 << 20, CancellationToken.None);
+        var launcher = new WorkerLauncher(new WorkerCommand(product.Launcher[0], product.Launcher[1..]), TimeSpan.FromMinutes(1));
+        var command = UserCommand.Define(["own=echo \"a b\" && exit 0"], [], TimeSpan.FromMinutes(1));
+
+        var failures = Catalog.All.Concat(command).Select(workload => (workload.Id, Reply: launcher.Run(workload, scratch, CancellationToken.None)))
+            .Where(each => each.Reply is not WorkerReply.Measured).Select(each => $"{each.Id}: {each.Reply}");
+
+        Assert.Equal("", string.Join('\n', failures));
     }
 
     [SkippableFact]

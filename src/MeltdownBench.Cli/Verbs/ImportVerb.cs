@@ -1,0 +1,22 @@
+using System.CommandLine;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.DiskSpd;
+using MeltdownBench.Reports.Documents;
+
+namespace MeltdownBench.Cli.Verbs;
+
+internal sealed class ImportVerb() : Verb("import", "Turn DiskSpd results into a run.", [Files, .. SavingOptions.All])
+{
+    private static readonly Argument<string[]> Files = new("FILE") { Description = "DiskSpd output, as text or XML.", Arity = ArgumentArity.OneOrMore };
+
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
+    {
+        var destination = SavingOptions.Read(parsed, Store(parsed), HtmlPath(parsed));
+        string[] files = parsed.GetRequiredValue(Files);
+        var run = DiskSpdImport.ToRun(
+            [.. files.SelectMany(DiskSpdOutput.Read)], destination.Label, new ImportFacts(DateTimeOffset.UtcNow, files), new ToolFacts(App.Version));
+        destination.Store.RequireWritable();
+        destination.Save(run);
+        return new Result(run, RunReport.Of(run));
+    }
+}

@@ -1,0 +1,52 @@
+using System.CommandLine;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Cli.Verbs;
+
+/// <summary>Where a new run goes, and under what label.</summary>
+internal sealed record RunDestination(string Label, RunStore Store, string? Copy)
+{
+    public SavedRun Save(RunDocument run)
+    {
+        var saved = Store.Save(run);
+        App.Tell($"Saved: {saved.Path}");
+        if (Copy is not null)
+        {
+            OutputFile.Write(Copy, DocumentJson.Serialize(run), overwrite: false);
+        }
+
+        return saved;
+    }
+}
+
+internal static class SavingOptions
+{
+    private static readonly Option<string> Label = new("--label", "-l")
+    {
+        Description = "A name to compare the run by, such as before or after.",
+        HelpName = "NAME",
+        DefaultValueFactory = _ => "run",
+    };
+
+    private static readonly Option<string> Output = new("--output", "-o") { Description = "Also save the run as this new file.", HelpName = "FILE" };
+
+    public static IReadOnlyList<Option> All { get; } = [Label, Output];
+
+    public static RunDestination Read(ParseResult parsed, RunStore store, string? htmlPath)
+    {
+        string? copy = parsed.GetValue(Output);
+        if (copy is not null)
+        {
+            OutputFile.RequireWritable(Output.Name, copy, mayReplaceReport: false);
+            if (htmlPath is not null && Path.GetFullPath(htmlPath).Equals(Path.GetFullPath(copy), StringComparison.OrdinalIgnoreCase))
+            {
+                throw new UserException($"--output and --html both name '{copy}'. Give each a file of its own.");
+            }
+        }
+
+        return new RunDestination(RunLabel.Checked(parsed.GetRequiredValue(Label)), store, copy);
+    }
+}

@@ -1,0 +1,58 @@
+namespace MeltdownBench.Core.Runs;
+
+/// <summary>One time span of a DiskSpd result. With several targets, the parameters are those of the first.</summary>
+internal sealed record DiskSpdResult
+{
+    /// <summary>A text result states no version, so there it is inferred from the layout.</summary>
+    public required string Version { get; init; }
+
+    public string? Computer { get; init; }
+    public DateTimeOffset? EndedAt { get; init; }
+    public required double AskedSeconds { get; init; }
+    public required double TestSeconds { get; init; }
+    public required long BlockBytes { get; init; }
+    public required bool Random { get; init; }
+
+    /// <summary>The alignment of random offsets, or the stride of sequential ones.</summary>
+    public long? StepBytes { get; init; }
+
+    public int? RandomPercent { get; init; }
+
+    /// <summary>Sequential threads share one cursor, or start apart.</summary>
+    public bool Coordinated { get; init; }
+
+    public required int Threads { get; init; }
+    public required int Depth { get; init; }
+    public int Targets { get; init; } = 1;
+    public bool ThreadsShareTargets { get; init; }
+    public long? FileMib { get; init; }
+    public required int WritePercent { get; init; }
+    public required bool Cached { get; init; }
+    public bool WriteThrough { get; init; }
+    public bool Throttled { get; init; }
+    public bool MeasuresLatency { get; init; }
+    public bool GathersIops { get; init; }
+    public required long Reads { get; init; }
+    public required long ReadBytes { get; init; }
+    public required long Writes { get; init; }
+    public int? LogicalCpus { get; init; }
+
+    /// <summary>Of the whole machine, so other programs are in it too.</summary>
+    public double? UserCpuPercent { get; init; }
+    public double? KernelCpuPercent { get; init; }
+
+    public Latency? Latency { get; init; }
+
+    internal double NanosecondsPerOperation => TestSeconds * 1e9 / (Reads + Writes);
+    internal double ReadIops => Reads / TestSeconds;
+    internal double WriteIops => Writes / TestSeconds;
+    internal double ReadMibPerSecond => ReadBytes / TestSeconds / (1 << 20);
+    internal double? UserSeconds => UserCpuPercent / 100 * LogicalCpus * TestSeconds;
+    internal double? KernelSeconds => KernelCpuPercent / 100 * LogicalCpus * TestSeconds;
+
+    /// <summary>Ctrl+C gives a normal result and exit code 0; only the time is short.</summary>
+    internal bool WasInterrupted => TestSeconds < (0.99 * AskedSeconds) - 0.03;
+
+    /// <summary>Every thread starts at the same offset and reads the same blocks.</summary>
+    internal bool FalselySequential => !Random && !Coordinated && Threads > (ThreadsShareTargets ? 1 : Targets);
+}

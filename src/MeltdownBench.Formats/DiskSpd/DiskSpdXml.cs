@@ -1,0 +1,109 @@
+using System.Text.RegularExpressions;
+using System.Xml;
+using System.Xml.Linq;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
+using static MeltdownBench.Formats.DiskSpd.DiskSpdOutput;
+
+namespace MeltdownBench.Formats.DiskSpd;
+
+/// <summary>The -Rxml form. Several names recur with other meanings, so every element is found by its full path.</summary>
+internal static partial class DiskSpdXml
+{
+    private const string EndTag = "</Results>";
+
+    public static IEnumerable<DiskSpdResult> Read(string source, string text)
+    {
+        for (var start = StartTag().Match(text); start.Success; start = start.NextMatch())
+        {
+            int end = text.IndexOf(EndTag, start.Index, StringComparison.Ordinal);
+            var root = Load(source, end < 0 ? throw new FormatException($"{EndTag} is missing") : text[start.Index..(end + EndTag.Length)]);
+            var asked = Path(root, "Profile", "TimeSpans", "TimeSpan").ToList();
+            var measured = Path(root, "TimeSpan").ToList();
+            foreach (var (profile, span) in asked.Count == measured.Count ? asked.Zip(measured) : throw new FormatException("a time span has no result"))
+            {
+                yield return ToResult(root, profile, span);
+            }
+        }
+    }
+
+    private static XElement Load(string source, string xml)
+    {
+        // DiskSpd escapes nothing, so the parts that hold other people's text, and that we do not need, are taken out.
+        xml = BareAmpersand().Replace(FreeText().Replace(xml, ""), "&amp;");
+        XmlReader Open() => XmlReader.Create(new StringReader(xml), new XmlReaderSettings { DtdProcessing = DtdProcessing.Prohibit });
+        using (var scout = Open())
+        {
+            while (scout.Read())
+            {
+                InputFile.RequireDepth(source.Trim('\''), scout.Depth);
+            }
+        }
+
+        using var reader = Open();
+        return XElement.Load(reader);
+    }
+
+    private static DiskSpdResult ToResult(XElement root, XElement profile, XElement span)
+    {
+        var targets = Path(profile, "Targets", "Target").ToList();
+        var target = targets.FirstOrDefault() ?? throw new FormatException("it has no target");
+        var counted = Path(span, "Thread", "Target").ToList();
+        long Sum(string name) => counted.Sum(each => (long)Number(Text(each, name), name));
+        double Required(XElement parent, string name) => Number(Text(parent, name), name);
+        double? Optional(XElement? parent, params string[] path) => parent is not null && Text(parent, path) is { } text ? Number(text, path[^1]) : null;
+        bool Flag(XElement parent, string name) => "true".Equals(Text(parent, name), StringComparison.OrdinalIgnoreCase);
+
+        var buckets = Path(span, "Latency", "Bucket").ToList();
+        return new DiskSpdResult
+        {
+            Version = ShortVersion().Replace(Text(root, "System", "Tool", "Version") ?? Words.Unknown, "$1"),
+            Computer = Text(root, "System", "ComputerName"),
+            EndedAt = Moment(Text(root, "System", "RunTime")),
+            AskedSeconds = Required(profile, "Duration"),
+            TestSeconds = Required(span, "TestTimeSeconds"),
+            BlockBytes = (long)Required(target, "BlockSize"),
+            // RandomAccess and SequentialScan are only hints to the cache.
+            Random = Text(target, "Random") is not null,
+            StepBytes = (long?)(Optional(target, "Random") ?? Optional(target, "StrideSize")),
+            RandomPercent = (int?)Optional(target, "RandomRatio"),
+            Coordinated = Flag(target, "InterlockedSequential") || Optional(target, "ThreadStride") > 0,
+            Threads = (int)Required(span, "ThreadCount"),
+            Depth = (int)(Optional(profile, "RequestCount") is > 0 and var pooled ? pooled : Required(target, "RequestCount")),
+            Targets = targets.Count,
+            ThreadsShareTargets = Optional(profile, "ThreadCount") > 0,
+            FileMib = (long?)Optional(counted.FirstOrDefault(), "FileSize") >> 20,
+            WritePercent = (int)(Optional(target, "WriteRatio") ?? 0),
+            Cached = targets.Any(each => !Flag(each, "DisableOSCache") && !Flag(each, "DisableAllCache")),
+            WriteThrough = Flag(target, "WriteThrough") || Flag(target, "DisableAllCache"),
+            Throttled = Optional(target, "Throughput") > 0,
+            MeasuresLatency = Flag(profile, "MeasureLatency"),
+            GathersIops = Flag(profile, "CalculateIopsStdDev"),
+            Reads = Sum("ReadCount"),
+            ReadBytes = Sum("ReadBytes"),
+            Writes = Sum("WriteCount"),
+            LogicalCpus = (int?)Optional(span, "ProcCount"),
+            UserCpuPercent = Optional(span, "CpuUtilization", "Average", "UserPercent"),
+            KernelCpuPercent = Optional(span, "CpuUtilization", "Average", "KernelPercent"),
+            Latency = LatencyOf(percentile => buckets.Find(each => Optional(each, "Percentile") == percentile) is { } bucket ? Text(bucket, "ReadMilliseconds") : null),
+        };
+    }
+
+    private static IEnumerable<XElement> Path(XElement parent, params string[] names) =>
+        names.Aggregate((IEnumerable<XElement>)[parent], (found, name) => found.Elements().Where(child => child.Name.LocalName == name));
+
+    private static string? Text(XElement parent, params string[] names) => Path(parent, names).FirstOrDefault()?.Value.Trim();
+
+    [GeneratedRegex(@"<Results[\s>]")]
+    private static partial Regex StartTag();
+
+    [GeneratedRegex(@"<PowerScheme Name=""[^\r\n]*?"" Guid=""[^""]*""\s*/>|<Path>[^\r\n]*?</Path>", RegexOptions.NonBacktracking)]
+    private static partial Regex FreeText();
+
+    [GeneratedRegex(@"&(?!(amp|lt|gt|quot|apos|#\w{1,8});)")]
+    private static partial Regex BareAmpersand();
+
+    // 2.2.0 is the 2.2 that a text result's layout shows.
+    [GeneratedRegex(@"^(2\.[1-9])\.0(-dev)?$")]
+    private static partial Regex ShortVersion();
+}

@@ -1,0 +1,50 @@
+using MeltdownBench.Reports.Model;
+using ScottPlot;
+
+namespace MeltdownBench.Reports.Charts;
+
+/// <summary>A positive figure at one point of a sweep, with its interval if it has one.</summary>
+internal sealed record SweepPoint(string Id, double Value, double? Low, double? High);
+
+/// <summary>A sweep as a curve, on a ratio scale, with its points in the order of the catalog.</summary>
+internal static class SweepChart
+{
+    /// <summary>One chart for each id that has several points. Imported disk tests have a slash too, but form no sweep.</summary>
+    public static IEnumerable<Section> Sections(IEnumerable<SweepPoint> points, string what, Func<double, string> show)
+    {
+        List<Block> charts =
+        [
+            .. from point in points
+               where point.Id.Contains('/', StringComparison.Ordinal) && !point.Id.StartsWith("disk.", StringComparison.Ordinal)
+               group point by point.Id.Split('/')[0] into sweep
+               where sweep.Count() > 1
+               select new Chart($"{sweep.Key}: {what}. The figures are in the table above.", () => Draw(sweep.Key, [.. sweep], show)),
+        ];
+        return charts.Count == 0 ? [] : [new Section("Sweeps", charts) { Detail = true }];
+    }
+
+    private static string Draw(string title, List<SweepPoint> points, Func<double, string> show)
+    {
+        double[] xs = [.. Enumerable.Range(0, points.Count).Select(index => (double)index)], ys = [.. points.Select(point => Math.Log(point.Value))];
+        double bottom = Math.Max(points.Min(point => Math.Log(point.Low ?? point.Value)), ys.Min() - 1) - 0.05;
+        double top = Math.Min(points.Max(point => Math.Log(point.High ?? point.Value)), ys.Max() + 1) + 0.05;
+        using var canvas = new Canvas(new AxisLimits(-0.4, points.Count - 0.6, bottom, top), plotHeight: 160, left: 90);
+        for (int step = 0; step <= 4; step++)
+        {
+            double y = bottom + ((top - bottom) * (0.02 + (0.24 * step)));
+            canvas.Plot.Add.HorizontalLine(y, 1, Canvas.Faint);
+            canvas.LabelY(y, show(Math.Exp(y)));
+        }
+
+        foreach (var (point, x) in points.Zip(xs))
+        {
+            canvas.TickX(x, point.Id.Split('/')[^1]);
+            canvas.Plot.Add.Line(x, Math.Log(point.Low ?? point.Value), x, Math.Log(point.High ?? point.Value)).Color = Canvas.Ink;
+        }
+
+        var curve = canvas.Plot.Add.Scatter(xs, ys, Canvas.Blue);
+        curve.LineWidth = 2;
+        curve.MarkerSize = 7;
+        return canvas.ToSvg(title);
+    }
+}

@@ -1,0 +1,78 @@
+using System.Diagnostics;
+using System.Text;
+
+namespace MeltdownBench.Workloads.Harness;
+
+/// <summary><paramref name="ExitCode"/> is null when the program was stopped at its time limit.</summary>
+internal sealed record ProgramOutcome(int? ExitCode, TimeSpan Elapsed, string Output, string Errors)
+{
+    private const int MostCharacters = 400;
+
+    public string EndOfErrors => (Errors.Trim().Length > 0 ? Errors : Output).Trim().ReplaceLineEndings(" ") switch
+    {
+        "" => "It printed nothing.",
+        { Length: > MostCharacters } text => "..." + text[^MostCharacters..],
+        var text => text,
+    };
+}
+
+/// <summary>Runs someone else's program from a worker, with no input, and keeps the end of what it prints.</summary>
+internal static class ExternalProgram
+{
+    public static ProcessStartInfo Shell(string line) => OperatingSystem.IsWindows()
+        // With /s, cmd takes off the outer quotes and leaves the rest of the line as it was typed.
+        ? new(Path.Combine(Environment.SystemDirectory, "cmd.exe"), $"/d /s /c \"{line}\"")
+        : new("/bin/sh", ["-c", line]);
+
+    public static ProgramOutcome Run(ProcessStartInfo start, TimeSpan limit, int keepBytes)
+    {
+        start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
+        WorkerCommand.RestoreEnvironment(start);
+        long began = Stopwatch.GetTimestamp();
+        using var process = Process.Start(start)!;
+        process.StandardInput.Close();
+        Tail output = new(process.StandardOutput.BaseStream, keepBytes), errors = new(process.StandardError.BaseStream, keepBytes);
+        bool ended = process.WaitForExit(limit);
+        var elapsed = Stopwatch.GetElapsedTime(began);
+        if (!ended)
+        {
+            process.Kill(entireProcessTree: true);
+        }
+
+        return new ProgramOutcome(ended ? process.ExitCode : null, elapsed, output.Finish(), errors.Finish());
+    }
+
+    private sealed class Tail
+    {
+        private readonly List<byte> kept = [];
+        private readonly Thread reader;
+
+        public Tail(Stream pipe, int keepBytes)
+        {
+            reader = new Thread(() =>
+            {
+                byte[] buffer = new byte[1 << 16];
+                for (int count; (count = pipe.Read(buffer)) > 0;)
+                {
+                    lock (kept)
+                    {
+                        kept.AddRange(buffer.AsSpan(0, count));
+                        kept.RemoveRange(0, Math.Max(0, kept.Count - keepBytes));
+                    }
+                }
+            })
+            { IsBackground = true };
+            reader.Start();
+        }
+
+        public string Finish()
+        {
+            // A server that the program left running may hold the pipe open for good.
+            reader.Join(TimeSpan.FromMilliseconds(500));
+            lock (kept)
+            {
+                return Encoding.UTF8.GetString([.. kept]);
+            }
+        }
+    }
+}
