@@ -44,6 +44,9 @@ internal static class App
 
         using var onControlC = PosixSignalRegistration.Create(PosixSignal.SIGINT, Interrupt);
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Interrupt);
+
+        // A dropped SSH session. Windows ends the process as soon as this handler returns, so there the next run cleans up.
+        using var onHangUp = PosixSignalRegistration.Create(PosixSignal.SIGHUP, Interrupt);
         try
         {
             // The parser's own actions are --help and --version.
@@ -59,7 +62,17 @@ internal static class App
         }
     }
 
-    public static void Tell(string message) => Console.Error.WriteLine(PlainText.Of(message));
+    public static void Tell(string message)
+    {
+        try
+        {
+            Console.Error.WriteLine(PlainText.Of(message));
+        }
+        catch (IOException)
+        {
+            // The terminal has gone, and there may still be a run to save.
+        }
+    }
 
     /// <summary>Piped output is UTF-8 whatever the console's code page.</summary>
     public static StreamWriter OpenOutput() =>

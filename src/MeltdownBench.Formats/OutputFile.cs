@@ -16,7 +16,7 @@ internal static class OutputFile
         Guard($"{option} '{path}'", () =>
         {
             bool exists = File.Exists(path);
-            if (exists && new FileInfo(path).Length > 0 && !(mayReplaceReport && IsMarkup(path)))
+            if (exists && new FileInfo(path).Length > 0 && !(mayReplaceReport && IsReport(path)))
             {
                 throw new UserException($"{option} '{path}' already exists, and will not be overwritten. Choose another name.");
             }
@@ -46,11 +46,8 @@ internal static class OutputFile
         }
     });
 
-    private static bool IsMarkup(string path)
-    {
-        using var reader = new StreamReader(path);
-        return reader.Peek() == '<';
-    }
+    // Saved DiskSpd results and CLIXML begin with a bracket too, and cannot be taken again.
+    private static bool IsReport(string path) => File.ReadLines(path).FirstOrDefault()?.StartsWith("<!doctype html", StringComparison.OrdinalIgnoreCase) == true;
 
     private static string Beside(string path) => Path.Combine(Path.GetDirectoryName(Path.GetFullPath(path))!, $".{Guid.NewGuid():N}.tmp");
 

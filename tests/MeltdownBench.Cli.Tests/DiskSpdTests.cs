@@ -60,6 +60,15 @@ public sealed class DiskSpdTests : IDisposable
     }
 
     [Fact]
+    public async Task A_report_replaces_a_report_but_never_a_saved_result()
+    {
+        string result = product.Folder.Write("result.xml", DiskSpdXmlText.Of());
+        (await product.RunAsync("import", result, "--html", result)).ExpectRefusal("will not be overwritten");
+        (await product.RunAsync("import", result, "--html", "page.html")).Expect(0);
+        (await product.RunAsync("import", result, "--html", "page.html")).Expect(0);
+    }
+
+    [Fact]
     public async Task Imported_results_compare_by_label_on_any_machine()
     {
         foreach (var (label, reads) in new[] { ("before", 10), ("before", 50_000), ("after", 40_000) })

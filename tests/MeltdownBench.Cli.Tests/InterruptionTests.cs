@@ -7,7 +7,7 @@ namespace MeltdownBench.Cli.Tests;
 public sealed class InterruptionTests : IDisposable
 {
     // setsid gives the run a process group of its own, as a terminal does, and env undoes an inherited "ignore SIGINT".
-    private readonly Product product = new() { Launcher = ["setsid", "env", "--default-signal=INT", Rig.Executable] };
+    private readonly Product product = new() { Launcher = ["setsid", "env", "--default-signal=INT,HUP", Rig.Executable] };
 
     public void Dispose() => product.Dispose();
 
@@ -42,11 +42,13 @@ public sealed class InterruptionTests : IDisposable
         return run;
     }
 
-    [SkippableFact]
-    public async Task Control_C_saves_a_partial_run_and_leaves_nothing_behind()
+    [SkippableTheory]
+    [InlineData("INT")]
+    [InlineData("HUP")]
+    public async Task Control_C_or_a_dropped_session_saves_a_partial_run_and_leaves_nothing_behind(string signal)
     {
         var run = await StartMeasuringAsync();
-        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", $"kill -INT -- -{run.ProcessId}"]).ExecuteAsync();
+        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", $"kill -{signal} -- -{run.ProcessId}"]).ExecuteAsync();
 
         Assert.Equal(130, (await run).ExitCode);
         var saved = RunFile.Read(Assert.Single(Directory.GetFiles(product.Results))).Run;

@@ -7,7 +7,8 @@ public sealed class StatusTests : IDisposable
     public void Dispose() => product.Dispose();
 
     private string Module(string name, bool ssbd) => product.Folder.Write(name,
-        $"BTIWindowsSupportEnabled : True\nKVAShadowWindowsSupportEnabled : True\nSSBDWindowsSupportEnabledSystemWide : {ssbd}\n");
+        $"BTIWindowsSupportEnabled : True\nKVAShadowWindowsSupportEnabled : True\nSSBDWindowsSupportEnabledSystemWide : {ssbd}\n"
+        + "L1TFWindowsSupportEnabled : True\nMDSWindowsSupportEnabled : True\n");
 
     [Theory]
     [InlineData(true, 72, 0)]

@@ -37,7 +37,7 @@ internal sealed class RunVerb() : Verb(
             return new Result(plan, PlanReport.Of(plan));
         }
 
-        var run = Measuring.Run(request, [new Arm(destination.Label)], store, partial => store.Save(partial), interrupted)[0];
+        var run = Measuring.Run(request, [new Arm(destination.Label)], store, store.Checkpoint, interrupted)[0];
         var saved = destination.Save(run);
         var comparison = baseline is null ? null : SideComparer.Compare([baseline, Side.Of(run.Label, [saved])], budget);
         var exitCode = run.Partial ? ExitCode.Interrupted

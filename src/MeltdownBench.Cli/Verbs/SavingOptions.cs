@@ -11,14 +11,20 @@ internal sealed record RunDestination(string Label, RunStore Store, string? Copy
 {
     public SavedRun Save(RunDocument run)
     {
-        var saved = Store.Save(run);
-        App.Tell($"Saved: {saved.Path}");
-        if (Copy is not null)
+        try
         {
-            OutputFile.Write(Copy, DocumentJson.Serialize(run), overwrite: false);
+            var saved = Store.Save(run);
+            App.Tell($"Saved: {saved.Path}");
+            return saved;
         }
-
-        return saved;
+        finally
+        {
+            // The copy may be on another disk, and is then all that is left if the results folder is full.
+            if (Copy is not null)
+            {
+                OutputFile.Write(Copy, DocumentJson.Serialize(run), overwrite: false);
+            }
+        }
     }
 }
 

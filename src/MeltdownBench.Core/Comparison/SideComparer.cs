@@ -80,7 +80,7 @@ internal static class SideComparer
         else if (!changes.Any(change => change.Certain))
         {
             yield return Finding.Warning("no-mitigation-change", changes.Count == 0 ? "No mitigation changed." : "No mitigation is known to have changed.",
-                after.Runs.Count > 0 ? "Any difference in the timings has another cause." : "Both sides show the same, as far as they were read.",
+                after.Runs.Count > 0 ? "Any difference in the timings comes from something that the system does not report as one." : "Both sides show the same, as far as they were read.",
                 "If one should have changed, see what 'meltdownbench status' says.");
         }
     }

@@ -53,6 +53,13 @@ internal static class WorkloadComparer
                 lacking.ResultsOf(id).LastOrDefault()?.Reason ?? "That side did not include it.", "Measure it on both sides.");
         }
 
+        // Comparing only the runs that got through could hide the very slowdown that made one time out.
+        if (after.ResultsOf(id).FirstOrDefault(result => result.Status == WorkloadStatus.Failed) is { } failed)
+        {
+            return Finding.Warning(RunFindings.WorkloadFailed, $"Failed in one of the runs of '{after.Name}':",
+                failed.Reason ?? "No reason was recorded.", "If that failure is explained, name the other run files as the side.");
+        }
+
         var all = first.Concat(second).ToList();
         return all.Select(result => $"{result.Version}").Distinct().ToList() is { Count: > 1 } versions
             ? Finding.Warning("workload-version-differs", "The work itself differs between the runs:",

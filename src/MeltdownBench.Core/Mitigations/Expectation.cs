@@ -13,6 +13,8 @@ internal sealed record ExpectedItem(string Id, Request Expected, MitigationState
 internal sealed record Expectation(
     uint Override, ExpectationOutcome Outcome, IReadOnlyList<ExpectedItem> Items, IReadOnlyList<string> Losses, uint? MergedOverride, IReadOnlyList<string> Commands)
 {
+    public const string FileIncomplete = "file-incomplete";
+
     private static readonly string[] OptIn = [MitigationCatalog.Ssbd, MitigationCatalog.Bhi, MitigationCatalog.Srso];
     private static readonly string[] FollowKvaShadow = [MitigationCatalog.L1tf, MitigationCatalog.Mds, MitigationCatalog.Taa, MitigationCatalog.Mmio];
 
@@ -21,8 +23,11 @@ internal sealed record Expectation(
         var wanted = new RegistryRequest(value, OverrideValue.MaskFor(value));
         List<ExpectedItem> items = [.. ItemsOf(status, wanted)];
         var rollout = status.Host.System == SystemKind.Linux ? null : Rollout.Of(status, value);
+
+        // Further machines may have been lost with the end of the file.
+        var atBest = status.Findings.Any(finding => finding.Code == FileIncomplete) ? ExpectationOutcome.Unknown : ExpectationOutcome.InEffect;
         var expectation = new Expectation(
-            value, items.Where(item => item.Decisive).Max(item => item.Outcome), items, rollout?.Losses ?? [], rollout?.Merged, rollout?.Commands ?? []);
+            value, items.Where(item => item.Decisive).Select(item => item.Outcome).Append(atBest).Max(), items, rollout?.Losses ?? [], rollout?.Merged, rollout?.Commands ?? []);
         return status with { Expectation = expectation, Findings = [.. (rollout?.Findings ?? []).Concat(OverrideFindings.For(value)).Union(status.Findings)] };
     }
 
@@ -36,10 +41,20 @@ internal sealed record Expectation(
             {
                 var (outcome, reason) = Judge(row, asked, status);
                 bool decisive = FollowKvaShadow.Contains(row.Id)
-                    ? mdsRecipe && row.Id is MitigationCatalog.Mds or MitigationCatalog.L1tf && outcome != ExpectationOutcome.Unknown
+                    ? mdsRecipe && row.Id is MitigationCatalog.Mds or MitigationCatalog.L1tf
                     : !(row.Id == MitigationCatalog.Retbleed && status.Host.Cpu.IsIntel);
                 yield return new ExpectedItem(row.Id, asked, row.State, outcome, decisive, reason);
             }
+        }
+
+        var registry = RegistryRequest.From(status.Evidence);
+        if (wanted.Has(OverrideBits.EnableUserToKernel) && status.Host is { System: SystemKind.Windows, Cpu.IsAmdOrArm: true })
+        {
+            // No kernel bit is known to report this one, so the registry is all that can be checked.
+            bool? set = registry?.Has(OverrideBits.EnableUserToKernel);
+            var (outcome, reason) = set == false ? Unmet(registryAsks: false)
+                : (ExpectationOutcome.Unknown, set == true ? "The registry asks for it; Windows does not report it." : "The registry was not read.");
+            yield return new ExpectedItem("user-to-kernel", Request.On, MitigationState.Unknown, outcome, Decisive: set != true, reason);
         }
 
         if (wanted.Has(OverrideBits.DisableHyperThreading))
@@ -47,9 +62,11 @@ internal sealed record Expectation(
             var state = status.Factors.Single(factor => factor.Id == PriceFactor.HyperThreadingId).State;
             var (outcome, reason) = state switch
             {
+                MitigationState.Off when registry?.Has(OverrideBits.DisableHyperThreading) == false =>
+                    (ExpectationOutcome.Unknown, "Off now, but the registry does not ask for that, so a restart may undo it."),
                 MitigationState.Off => (ExpectationOutcome.InEffect, ""),
                 MitigationState.Unknown => (ExpectationOutcome.Unknown, "Not in what was read."),
-                _ => Unmet(RegistryRequest.From(status.Evidence)?.Has(OverrideBits.DisableHyperThreading)),
+                _ => Unmet(registry?.Has(OverrideBits.DisableHyperThreading)),
             };
             yield return new ExpectedItem(PriceFactor.HyperThreadingId, Request.Off, state, outcome, Decisive: true, reason);
         }
@@ -58,7 +75,7 @@ internal sealed record Expectation(
     private static (ExpectationOutcome, string) Judge(MitigationStatus row, Request asked, HostStatus status)
     {
         bool follows = FollowKvaShadow.Contains(row.Id);
-        bool undone = row.Requested is Request.On or Request.Off ? row.Requested != asked : row.Requested == Request.Default && OptIn.Contains(row.Id);
+        bool undone = row.Requested is Request.On or Request.Off ? row.Requested != asked : row.Requested == Request.Default && (OptIn.Contains(row.Id) || (row.Id == MitigationCatalog.Retbleed && status.Host.Cpu.IsAmd));
         return row.State switch
         {
             MitigationState.NotNeeded => (ExpectationOutcome.InEffect, row.Reason),

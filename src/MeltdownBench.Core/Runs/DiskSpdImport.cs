@@ -41,10 +41,12 @@ internal static class DiskSpdImport
         result.RandomPercent is { } percent ? $"-rs{percent}" : null,
         $"-o{result.Depth} -w{result.WritePercent} -d{result.AskedSeconds}",
         (result.Cached, result.WriteThrough) switch { (false, true) => "-Sh", (false, false) => "-Su", (true, true) => "-Sw", _ => "-Sb" },
-        result.Throttled ? "-g" : null,
+        result.ThrottleBytesPerMillisecond is > 0 and var throttle ? $"-g{throttle}" : null,
+        result.MostFileBytes is > 0 and var most ? $"-f{Words.Size(most)}" : null,
         result.MeasuresLatency ? "-L" : null,
         result.GathersIops ? "-D" : null,
-    }.OfType<string>()) + $", {Words.Count(result.Threads, "thread")}, {Words.Count(result.Targets, "file")}" + (result.FileMib is { } mib ? $" of {mib} MiB" : "");
+    }.OfType<string>()) + $", {Words.Count(result.Threads, "thread")}, {Words.Count(result.Targets, "file")}" + (result.FileMib is { } mib ? $" of {mib} MiB" : "")
+        + (result.Volumes is { Length: > 0 } volumes ? $" on {volumes}" : "");
 
     /// <summary>The catalog's id where there is one. Tests that would share an id get their parameters after it.</summary>
     private static IEnumerable<string> Ids(List<DiskSpdResult> tests)

@@ -29,7 +29,12 @@ internal sealed record DiskSpdResult
     public required int WritePercent { get; init; }
     public required bool Cached { get; init; }
     public bool WriteThrough { get; init; }
-    public bool Throttled { get; init; }
+    public long? ThrottleBytesPerMillisecond { get; init; }
+    public long? MostFileBytes { get; init; }
+
+    /// <summary>The drive or share of each target.</summary>
+    public string? Volumes { get; init; }
+
     public bool MeasuresLatency { get; init; }
     public bool GathersIops { get; init; }
     public required long Reads { get; init; }

@@ -46,6 +46,9 @@ internal static partial class DiskSpdOutput
         ? moment
         : null;
 
+    public static string VolumesOf(IEnumerable<string?> targetPaths) =>
+        string.Join(' ', targetPaths.Select(path => Root().Match(path ?? "").Value.ToUpperInvariant()).Where(root => root.Length > 0).Distinct());
+
     public static Latency? LatencyOf(Func<int, string?> milliseconds) =>
         (milliseconds(50), milliseconds(90), milliseconds(99)) is ({ } p50 and not "N/A", { } p90, { } p99)
             ? new Latency(Number(p50, "a latency") * 1e6, Number(p90, "a latency") * 1e6, Number(p99, "a latency") * 1e6)
@@ -53,6 +56,9 @@ internal static partial class DiskSpdOutput
 
     private static bool IsPlausible(DiskSpdResult result) =>
         result is { TestSeconds: > 0 and < 1e6, BlockBytes: > 0, Threads: > 0, NanosecondsPerOperation: > 0.001 and < 1e15, UserCpuPercent: null or < 1000, KernelCpuPercent: null or < 1000 };
+
+    [GeneratedRegex(@"^([A-Za-z]:|#[0-9]+|\\\\[^\\']+\\[^\\']+)")]
+    private static partial Regex Root();
 
     [GeneratedRegex(@"<Error>[^<]*|The test was interrupted before the measurements began|Error generating I/O requests", RegexOptions.NonBacktracking)]
     private static partial Regex Failure();

@@ -29,8 +29,8 @@ internal static partial class DiskSpdXml
 
     private static XElement Load(string source, string xml)
     {
-        // DiskSpd escapes nothing, so the parts that hold other people's text, and that we do not need, are taken out.
-        xml = BareAmpersand().Replace(FreeText().Replace(xml, ""), "&amp;");
+        // DiskSpd escapes nothing, so the power scheme, whose name can hold anything, is taken out, and a path's & is escaped.
+        xml = BareAmpersand().Replace(PowerScheme().Replace(xml, ""), "&amp;");
         XmlReader Open() => XmlReader.Create(new StringReader(xml), new XmlReaderSettings { DtdProcessing = DtdProcessing.Prohibit });
         using (var scout = Open())
         {
@@ -76,7 +76,9 @@ internal static partial class DiskSpdXml
             WritePercent = (int)(Optional(target, "WriteRatio") ?? 0),
             Cached = targets.Any(each => !Flag(each, "DisableOSCache") && !Flag(each, "DisableAllCache")),
             WriteThrough = Flag(target, "WriteThrough") || Flag(target, "DisableAllCache"),
-            Throttled = Optional(target, "Throughput") > 0,
+            ThrottleBytesPerMillisecond = (long?)Optional(target, "Throughput"),
+            MostFileBytes = (long?)Optional(target, "MaxFileSize"),
+            Volumes = VolumesOf(targets.Select(each => Text(each, "Path"))),
             MeasuresLatency = Flag(profile, "MeasureLatency"),
             GathersIops = Flag(profile, "CalculateIopsStdDev"),
             Reads = Sum("ReadCount"),
@@ -97,8 +99,8 @@ internal static partial class DiskSpdXml
     [GeneratedRegex(@"<Results[\s>]")]
     private static partial Regex StartTag();
 
-    [GeneratedRegex(@"<PowerScheme Name=""[^\r\n]*?"" Guid=""[^""]*""\s*/>|<Path>[^\r\n]*?</Path>", RegexOptions.NonBacktracking)]
-    private static partial Regex FreeText();
+    [GeneratedRegex(@"<PowerScheme Name=""[^\r\n]*?"" Guid=""[^""]*""\s*/>", RegexOptions.NonBacktracking)]
+    private static partial Regex PowerScheme();
 
     [GeneratedRegex(@"&(?!(amp|lt|gt|quot|apos|#\w{1,8});)")]
     private static partial Regex BareAmpersand();

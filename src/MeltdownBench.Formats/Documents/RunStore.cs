@@ -29,12 +29,23 @@ internal sealed partial class RunStore(string folder)
         }
     }
 
-    /// <summary>The name holds the run's random id, so a run can replace only its own earlier copy.</summary>
+    /// <summary>A partial copy, in case of a crash. Failing to write it must not end the run.</summary>
+    public void Checkpoint(RunDocument run) => TryWrite(PathOf(run, "partial"), run);
+
+    /// <summary>Under a name of its own, since Windows cannot replace a checkpoint that a scanner or a backup has open.</summary>
     public SavedRun Save(RunDocument run)
     {
-        string time = run.StartedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
-        string path = Path.Combine(Folder, $"{time}_{Safe(run.Host.Name)}_{Safe(run.Label)}_{Safe(run.Id)}.json");
-        OutputFile.Write(path, DocumentJson.Serialize(run), overwrite: true);
+        string path = PathOf(run, null);
+        OutputFile.Write(path, DocumentJson.Serialize(run), overwrite: false);
+        try
+        {
+            File.Delete(PathOf(run, "partial"));
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            // Scan prefers the whole copy.
+        }
+
         return new SavedRun(path, run);
     }
 
@@ -61,7 +72,26 @@ internal sealed partial class RunStore(string folder)
         }
 
         // A copy of a run is not a second sample.
-        return ([.. runs.DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)], unreadable);
+        return ([.. runs.OrderByDescending(saved => saved.Run.DurationSeconds).DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)], unreadable);
+    }
+
+    private static void TryWrite(string path, RunDocument run)
+    {
+        try
+        {
+            OutputFile.Write(path, DocumentJson.Serialize(run), overwrite: true);
+        }
+        catch (UserException)
+        {
+            // The final save reports a lasting fault.
+        }
+    }
+
+    /// <summary>The name holds the run's random id, so no run can take the name of another.</summary>
+    private string PathOf(RunDocument run, string? suffix)
+    {
+        string time = run.StartedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
+        return Path.Combine(Folder, string.Join('_', new[] { time, run.Host.Name, run.Label, run.Id, suffix }.OfType<string>().Select(Safe)) + ".json");
     }
 
     private static string Safe(string name) => Unsafe().Replace(name[..Math.Min(name.Length, 40)], "-");

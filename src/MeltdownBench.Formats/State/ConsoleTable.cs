@@ -12,8 +12,8 @@ internal sealed partial class ConsoleTable
     public static ConsoleTable? TryStart(string header, string rule) =>
         Rule().IsMatch(rule) && Word().Matches(header).ToList() is var words && words.Any(word => StateRecord.IsStateField(word.Value)) ? new ConsoleTable(words) : null;
 
-    /// <summary>Null for a line that is not a row, which ends the table.</summary>
-    public StateRecord? Row(string line)
+    /// <summary>Null for a line that is not a row, which ends the table. A machine with no values has only its name.</summary>
+    public StateRecord? Row(string line, bool afterBlank)
     {
         var words = Word().Matches(line).ToList();
         bool IsValue(Match word) => StateRecord.Boolean(word.Value) is not null || word.Value.All(char.IsAsciiDigit);
@@ -22,7 +22,8 @@ internal sealed partial class ConsoleTable
         var cells = words.Count == columns.Count
             ? words.Zip(columns, (word, column) => (Word: word, Column: (Match?)column)).ToList()
             : words.ConvertAll(word => (Word: word, Column: columns.Find(column => column.Index == word.Index || column.Index + column.Length == word.Index + word.Length)));
-        if (!words.Any(IsValue) || words.Any(word => word.Value == ":") || !cells.Any(cell => cell.Column is not null))
+        bool onlyName = cells is [(var name, { } under)] && StateRecord.IsHostField(under.Value) && HostName().IsMatch(name.Value) && !afterBlank;
+        if (!(onlyName || words.Any(IsValue)) || words.Any(word => word.Value == ":") || !cells.Any(cell => cell.Column is not null))
         {
             return null;
         }
@@ -44,6 +45,9 @@ internal sealed partial class ConsoleTable
 
     [GeneratedRegex(@"^\s*--[- \t]*$")]
     private static partial Regex Rule();
+
+    [GeneratedRegex(@"^\w[\w.-]*$")]
+    private static partial Regex HostName();
 
     [GeneratedRegex(@"\S+")]
     private static partial Regex Word();

@@ -4,46 +4,60 @@ using System.Text.RegularExpressions;
 
 namespace MeltdownBench.Formats.State;
 
-/// <summary>ConvertTo-Json output: one object, an array, or several in a row, after any console text.</summary>
+/// <summary>ConvertTo-Json output: one object, an array, or several in a row, with any console text around them.</summary>
 internal static partial class JsonStateReader
 {
+    private static readonly JsonReaderOptions Options =
+        new() { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip, MaxDepth = InputFile.MostDepth + 1 };
+
     public static StateReading? TryRead(string path, string text)
     {
-        if (Start().Match(text) is not { Success: true } start)
+        var start = Start().Match(text);
+        byte[] bytes = start.Success ? Encoding.UTF8.GetBytes(text) : [];
+        var records = new NestedRecords();
+        for (int place = 0, byteOffset = 0; start.Success; start = Start().Match(text, place))
         {
-            return null;
+            byteOffset += Encoding.UTF8.GetByteCount(text.AsSpan(place, start.Index - place));
+            switch (ReadValue(path, bytes.AsSpan(byteOffset), records))
+            {
+                // The lines of damaged JSON may still be readable one by one.
+                case null when TextStateReader.Read(text) is { Records.Count: > 0 } byLines:
+                    return byLines with { Incomplete = true };
+                case null or 0:
+                    return records.Finish() is { Count: > 0 } part ? new StateReading(part, Incomplete: true) : null;
+                case { } length:
+                    place = start.Index + Encoding.UTF8.GetCharCount(bytes, byteOffset, length);
+                    byteOffset += length;
+                    break;
+            }
         }
 
-        var records = new NestedRecords();
-        var options = new JsonReaderOptions
-        {
-            AllowTrailingCommas = true,
-            AllowMultipleValues = true,
-            CommentHandling = JsonCommentHandling.Skip,
-            MaxDepth = InputFile.MostDepth + 1,
-        };
+        return records.Finish() is { Count: > 0 } found ? new StateReading(found) : null;
+    }
+
+    /// <summary>Returns the length of the value in bytes: 0 if it is cut off, and null if it is not JSON.</summary>
+    private static int? ReadValue(string path, ReadOnlySpan<byte> bytes, NestedRecords records)
+    {
         // Not the final block, so that a cut-off number is never taken for a whole one.
-        var reader = new Utf8JsonReader(Encoding.UTF8.GetBytes(text, start.Index, text.Length - start.Index), isFinalBlock: false, new JsonReaderState(options));
-        int depth = 0;
+        var reader = new Utf8JsonReader(bytes, isFinalBlock: false, new JsonReaderState(Options));
         try
         {
             for (string? key = null; reader.Read(); key = reader.TokenType == JsonTokenType.PropertyName ? reader.GetString() : null)
             {
-                depth += reader.TokenType switch { JsonTokenType.StartObject or JsonTokenType.StartArray => 1, JsonTokenType.EndObject or JsonTokenType.EndArray => -1, _ => 0 };
-                InputFile.RequireDepth(path, depth);
+                InputFile.RequireDepth(path, reader.CurrentDepth + (reader.TokenType is JsonTokenType.StartObject or JsonTokenType.StartArray ? 1 : 0));
                 Take(ref reader, key, records);
+                if (reader is { CurrentDepth: 0, TokenType: JsonTokenType.EndObject or JsonTokenType.EndArray })
+                {
+                    return (int)reader.BytesConsumed;
+                }
             }
+
+            return 0;
         }
         catch (Exception error) when (error is JsonException or InvalidOperationException)
         {
-            // Text after the JSON is only a prompt. Inside it, the lines may still be readable one by one.
-            if (depth > 0 && TextStateReader.Read(text) is { Records.Count: > 0 } byLines)
-            {
-                return byLines with { Incomplete = true };
-            }
+            return null;
         }
-
-        return records.Finish() is { Count: > 0 } found ? new StateReading(found, Incomplete: depth > 0) : null;
     }
 
     private static void Take(ref Utf8JsonReader reader, string? key, NestedRecords records)
@@ -65,6 +79,6 @@ internal static partial class JsonStateReader
         }
     }
 
-    [GeneratedRegex(@"^[ \t]*(\{|\[\s*[\[{])", RegexOptions.Multiline | RegexOptions.NonBacktracking)]
+    [GeneratedRegex(@"(^|(?<=[}\]]))[ \t]*(\{|\[\s*[\[{])", RegexOptions.Multiline)]
     private static partial Regex Start();
 }

@@ -28,7 +28,8 @@ internal sealed class NestedRecords
             open.Peek().Inner.AddRange(inner);
         }
 
-        if (own.HasState)
+        // An item of the outermost list that has only a name is a machine that did not answer.
+        if (own.HasState || (own.NamesMachine && open.Count == 1))
         {
             open.Peek().Inner.Add((key, own));
         }
@@ -42,6 +43,7 @@ internal sealed class NestedRecords
             Close();
         }
 
-        return [.. open.Peek().Inner.Select(each => each.Record)];
+        List<StateRecord> records = [.. open.Peek().Inner.Select(each => each.Record)];
+        return records.Any(record => record.HasState) ? records : [];
     }
 }

@@ -18,6 +18,7 @@ internal sealed partial class RegistryListing(Func<string, StateRecord> recordFo
     private string? queried;
     private int otherValues;
     private int unbrokenValues;
+    private bool sawLateValue;
 
     private bool InMemoryManagement => key?.EndsWith(@"\Memory Management", StringComparison.OrdinalIgnoreCase) == true;
 
@@ -26,7 +27,8 @@ internal sealed partial class RegistryListing(Func<string, StateRecord> recordFo
     {
         if (line.Length == 0)
         {
-            EndKey(unbrokenValues >= OtherValuesOfWholeKey);
+            // An empty line also ends a paste that was cut, so it counts only after ExistingPageFiles, which is usually listed last.
+            EndKey(unbrokenValues >= OtherValuesOfWholeKey && sawLateValue);
             unbrokenValues = 0;
         }
         else if (KeyLine().Match(line) is { Success: true } header)
@@ -35,7 +37,7 @@ internal sealed partial class RegistryListing(Func<string, StateRecord> recordFo
             EndKey(!trailer);
             key = header.Groups["key"].Value.TrimEnd('\\', ' ');
             EndKey(trailer);
-            (key, otherValues, unbrokenValues) = (trailer ? null : key, 0, 0);
+            (key, otherValues, unbrokenValues, sawLateValue) = (trailer ? null : key, 0, 0, false);
         }
         else if (Query().Match(line) is { Success: true } query)
         {
@@ -79,6 +81,7 @@ internal sealed partial class RegistryListing(Func<string, StateRecord> recordFo
     {
         unbrokenValues++;
         queried = null;
+        sawLateValue |= name.Equals("ExistingPageFiles", StringComparison.OrdinalIgnoreCase);
         uint? dword = type switch
         {
             "REG_DWORD" => OverrideValue.TryParse(data.Split(' ')[0]),

@@ -98,7 +98,7 @@ internal static class StateFiles
     {
         if (part.Incomplete)
         {
-            yield return Finding.Warning("file-incomplete", $"{Words.List(part.Paths)} may be cut off or damaged.",
+            yield return Finding.Warning(Expectation.FileIncomplete, $"{Words.List(part.Paths)} may be cut off or damaged.",
                 "It ends in the middle of a value or an object, so its last value or further machines may be lost.", "Save or copy it again, whole.");
         }
 

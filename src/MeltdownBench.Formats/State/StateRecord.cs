@@ -20,6 +20,7 @@ internal sealed partial class StateRecord
     private static readonly HashSet<string> Yes = new(["true", "$true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar"], StringComparer.OrdinalIgnoreCase);
     private static readonly HashSet<string> No = new(["false", "$false", "0", "no", "falsch", "faux", "falso", "onwaar"], StringComparer.OrdinalIgnoreCase);
 
+    private readonly HashSet<string> blankRegistryValues = [];
     private int hostRank = int.MaxValue;
 
     public string? Name { get; set; }
@@ -35,6 +36,11 @@ internal sealed partial class StateRecord
 
     public bool HasState => Module.Count + Registry.Count + Vulnerabilities.Count + Unreadable.Count > 0;
 
+    /// <summary>A field called just "Name" could be the name of anything.</summary>
+    public bool NamesMachine => hostRank < HostFields.Length - 1;
+
+    public bool NamesRegistryValues => Registry.Count + blankRegistryValues.Count > 0;
+
     public static ModuleProperty? PropertyNamed(string name) => Properties.TryGetValue(Plain(name), out var property) ? property : null;
 
     public static string? RegistryNamed(string name) => Array.Find(RegistryNames, known => known.Equals(Plain(name), StringComparison.OrdinalIgnoreCase));
@@ -47,7 +53,7 @@ internal sealed partial class StateRecord
 
     /// <summary>Whether this field was already given, so that a second one must belong to another machine.</summary>
     public bool Has(string name) => PropertyNamed(name) is { } property ? Module.Has(property)
-        : RegistryNamed(name) is { } known ? Registry.ContainsKey(known)
+        : RegistryNamed(name) is { } known ? Registry.ContainsKey(known) || blankRegistryValues.Contains(known)
         : HostRank(name) == hostRank;
 
     public void Add(string name, string? text)
@@ -62,6 +68,10 @@ internal sealed partial class StateRecord
             if (Noted(name, value, OverrideValue.TryParse(value)) is uint number)
             {
                 Registry[known] = RegistryValue.OfDword(number);
+            }
+            else
+            {
+                blankRegistryValues.Add(known);
             }
         }
         else if (value.Length > 0 && HostRank(name) is >= 0 and var rank && rank < hostRank)

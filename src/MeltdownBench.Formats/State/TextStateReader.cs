@@ -9,6 +9,7 @@ internal sealed partial class TextStateReader
 {
     private readonly List<StateRecord> records = [];
     private readonly HashSet<StateRecord> fromSentences = [];
+    private readonly HashSet<StateRecord> rows = [];
     private readonly HashSet<string> sentencesSeen = [];
     private readonly StateRecord transcript = new();
     private StateRecord? listed;
@@ -32,9 +33,10 @@ internal sealed partial class TextStateReader
             {
                 (table, index) = (started, next);
             }
-            else if (line.Length > 0 && table?.Row(lines[index]) is { } row)
+            else if (line.Length > 0 && table?.Row(lines[index], afterBlank: lines[index - 1].Length == 0) is { } row)
             {
                 records.Add(row);
+                rows.Add(row);
             }
             else
             {
@@ -141,7 +143,8 @@ internal sealed partial class TextStateReader
         foreach (var record in records.Where(record => !(remote && fromSentences.Contains(record))))
         {
             bool itsList = previous is not null && fromSentences.Contains(previous) && !fromSentences.Contains(record) && !machines[^1].Registry.Keys.Any(record.Registry.ContainsKey);
-            bool itsOtherHalf = previous is not null && !machines[^1].Overlaps(record) && (record.Name is null || machines[^1].Name is null);
+            bool itsOtherHalf = previous is not null && !machines[^1].Overlaps(record) && (record.Name is null || machines[^1].Name is null)
+                && !(record.NamesRegistryValues && machines[^1].NamesRegistryValues);
             if (itsList || itsOtherHalf)
             {
                 machines[^1].Absorb(record);
@@ -156,7 +159,7 @@ internal sealed partial class TextStateReader
 
         // A transcript names the machine that it was typed on, which is not the one that a named result came from.
         machines.FindAll(machine => machine.Name is null).ForEach(machine => machine.Absorb(transcript));
-        return machines.FindAll(machine => machine.HasState || machine.Facts.Count > 1);
+        return machines.FindAll(machine => machine.HasState || machine.Facts.Count > 1 || rows.Contains(machine) || (machine.Name is not null && machine.NamesRegistryValues));
     }
 
     [GeneratedRegex(@"^[-*#+|/\u2022\s]+|^[0-9]+ {2,}")]

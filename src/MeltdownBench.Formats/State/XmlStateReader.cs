@@ -8,26 +8,29 @@ internal static partial class XmlStateReader
 {
     public static StateReading? TryRead(string path, string text)
     {
-        if (Root().Match(text) is not { Success: true } root)
-        {
-            return null;
-        }
+        // Several documents may follow each other, with console text between them.
+        int[] starts = [.. Root().Matches(text).Select(root => root.Index), text.Length];
+        var readings = starts.Zip(starts.Skip(1), (start, end) => ReadDocument(path, text[start..end])).ToList();
+        return readings.Count == 0 ? null : new StateReading([.. readings.SelectMany(reading => reading.Records)], readings.Any(reading => reading.Incomplete));
+    }
 
+    private static StateReading ReadDocument(string path, string xml)
+    {
         var records = new NestedRecords();
-        var settings = new XmlReaderSettings { DtdProcessing = DtdProcessing.Prohibit, ConformanceLevel = ConformanceLevel.Fragment };
-        using var reader = XmlReader.Create(new StringReader(text[root.Index..]), settings);
+        var settings = new XmlReaderSettings { DtdProcessing = DtdProcessing.Prohibit };
+        using var reader = XmlReader.Create(new StringReader(xml), settings);
         string? name = null;
         string value = "";
         bool whole = false;
         try
         {
-            while (reader.Read())
+            while (!whole && reader.Read())
             {
                 InputFile.RequireDepth(path, reader.Depth);
                 bool isObject = reader.LocalName is "Obj" or "Object";
                 if (reader.NodeType == XmlNodeType.Element)
                 {
-                    (name, value, whole) = (reader.GetAttribute("N") ?? reader.GetAttribute("Name"), "", false);
+                    (name, value) = (reader.GetAttribute("N") ?? reader.GetAttribute("Name"), "");
                     if (isObject)
                     {
                         records.Open(name);
@@ -56,7 +59,7 @@ internal static partial class XmlStateReader
         }
         catch (XmlException)
         {
-            return new StateReading(records.Finish(), Incomplete: !whole);
+            return new StateReading(records.Finish(), Incomplete: true);
         }
 
         return new StateReading(records.Finish());

@@ -68,13 +68,21 @@ internal sealed class RunSession : IDisposable
     public void Measure(Action<string> onStep, Action<RunDocument> checkpoint, CancellationToken interrupted)
     {
         var nextCheckpoint = TimeSpan.Zero;
+        void Checkpoint()
+        {
+            if (ToDocuments(partial: true)[0] is var run && run.Workloads.Any(result => result.Rounds.Count > 0))
+            {
+                checkpoint(run);
+            }
+        }
+
         void AfterPass()
         {
-            if (Clock.Elapsed >= nextCheckpoint && runner.ResultsOf(0).Any(result => result.Rounds.Count > 0))
+            if (Clock.Elapsed >= nextCheckpoint)
             {
                 nextCheckpoint = Clock.Elapsed + CheckpointEvery;
                 load.Sample(LoadSample, interrupted);
-                checkpoint(ToDocuments(partial: true)[0]);
+                Checkpoint();
             }
         }
 
@@ -84,7 +92,8 @@ internal sealed class RunSession : IDisposable
         }
         catch (OperationCanceledException) when (interrupted.IsCancellationRequested)
         {
-            onStep("interrupted");
+            // At once, before anything is drawn on a terminal that may have gone.
+            Checkpoint();
         }
     }
 

@@ -79,7 +79,7 @@ internal sealed partial class ScratchFolder : IDisposable
         claim.Dispose();
         if (deleted)
         {
-            File.Delete(claim.Name);
+            TryClearAbandoned(claim.Name);
         }
     }
 

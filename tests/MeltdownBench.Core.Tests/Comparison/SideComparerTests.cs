@@ -94,6 +94,13 @@ public class SideComparerTests
     }
 
     [Fact]
+    public void A_failure_in_one_of_the_later_runs_is_not_outvoted()
+    {
+        var failed = Run(1, 1000) with { Workloads = [new() { Id = "file.tiny-write", Version = 1, Status = WorkloadStatus.Failed, Reason = "It timed out." }] };
+        Assert.Equal(BudgetOutcome.Inconclusive, SideComparer.Compare([Make.Side(Run(0, 1000)), Make.Side(failed, Run(1, 1000))], new Budget(10, [])).Outcome);
+    }
+
+    [Fact]
     public void Every_later_side_is_compared_with_the_first_and_the_worst_decides()
     {
         var document = SideComparer.Compare([Make.Side(Run(0, 1000, 0)), Make.Side(Run(1, 1500, 0)), Make.Side(Run(2, 1050, 0))], new Budget(10, []));

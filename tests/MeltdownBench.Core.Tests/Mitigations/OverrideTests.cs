@@ -119,6 +119,21 @@ public class OverrideTests
         Assert.Contains("trusted code", status.Findings.Single(finding => finding.Code == "value-loses-protection").Advice);
     }
 
+    [Theory]
+    [InlineData(0u, "not-in-effect")]
+    [InlineData(64u, "in-effect")]
+    public void On_AMD_expecting_64_needs_its_bit(uint written, string outcome) =>
+        Assert.Equal(outcome, Words.Of(Expect(64, Make.Windows(value: written, mask: 3, cpu: Make.Epyc)).Expectation!.Outcome));
+
+    [Fact]
+    public void What_the_next_restart_would_undo_does_not_pass()
+    {
+        var rewritten = Make.Windows(ssbd: true, value: 72, mask: 3);
+        var withBhi = rewritten with { Evidence = rewritten.Evidence with { SpeculationControlQuery = rewritten.Evidence.SpeculationControlQuery! with { Word2 = 0x838 } } };
+        Assert.Equal(ExpectationOutcome.Pending, Expect(8388680, withBhi).Expectation!.Outcome);
+        Assert.Equal(ExpectationOutcome.Unknown, Expect(8264, rewritten with { Host = rewritten.Host with { HyperThreading = false } }).Expectation!.Outcome);
+    }
+
     [Fact]
     public void A_mistyped_value_is_not_merged_in() => Assert.Equal(72u, Expect(72, Make.Windows(value: 0x72, mask: 3)).Expectation!.MergedOverride);
 }

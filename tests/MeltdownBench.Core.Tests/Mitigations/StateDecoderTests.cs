@@ -66,6 +66,13 @@ public class StateDecoderTests
         Assert.Equal(expected, State(Make.Linux((file, line)), id));
 
     [Fact]
+    public void Page_table_isolation_that_is_forced_on_is_on()
+    {
+        var machine = Make.Linux(("meltdown", "Not affected"));
+        Assert.Equal("on", State(machine with { Evidence = new() { Linux = machine.Evidence.Linux! with { CpuFlags = ["pcid", "pti"] } } }, "kva-shadow"));
+    }
+
+    [Fact]
     public void A_new_mechanism_is_a_change_but_a_new_spelling_is_not()
     {
         static HostStatus With(string line) => StateDecoder.Decode(Make.Linux(("spectre_v2", line)));

@@ -87,10 +87,10 @@ public class DiskSpdOutputTests
     }
 
     [Fact]
-    public void Other_versions_flags_or_engines_are_not_compared()
+    public void Other_versions_flags_volumes_or_engines_are_not_compared()
     {
         var builtIn = Make.Run("built-in", 0, null, Make.Result("disk.random-read", 9000) with { Settings = "built-in reader" });
-        Assert.All([Import(DiskSpdXmlText.Of(version: "2.1.0-dev")), Import(DiskSpdXmlText.Of(depth: 8)), builtIn], other =>
+        Assert.All([Import(DiskSpdXmlText.Of(version: "2.1.0-dev")), Import(DiskSpdXmlText.Of(depth: 8)), Import(DiskSpdXmlText.Of().Replace("D:", "C:")), builtIn], other =>
         {
             var comparison = Compare(Import(DiskSpdXmlText.Of()), other);
             Assert.Null(comparison.Workloads[0].ChangePercent);

@@ -47,6 +47,15 @@ public sealed class SideLoaderTests : IDisposable
     }
 
     [Fact]
+    public void A_checkpoint_that_could_not_be_removed_never_stands_for_the_whole_run()
+    {
+        var run = Make.Run("before", 0);
+        Store.Save(run);
+        Store.Checkpoint(run with { Partial = true, DurationSeconds = 8 });
+        Assert.False(Assert.Single(Load("before").Runs).Run.Partial);
+    }
+
+    [Fact]
     public void A_wrong_label_lists_the_right_ones()
     {
         Store.Save(Make.Run("before", 0));

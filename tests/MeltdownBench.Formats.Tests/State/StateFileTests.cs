@@ -82,7 +82,9 @@ public class StateFileTests
     }
 
     [Theory]
-    [InlineData($"[{Key}]\n{Others}\n", "absent", "absent")]
+    [InlineData($"[{Key}]\n{Others}\"ExistingPageFiles\"=hex(7):00\n\n", "absent", "absent")]
+    [InlineData($"[{Key}]\n{Others}\n[{Key}\\PrefetchParameters]\n", "absent", "absent")]
+    [InlineData($"[{Key}]\n{Others}```\n", null, null)]
     [InlineData($"[{Key}]\n{Others}", null, null)]
     [InlineData($"[{Key}]\n\"FeatureSettingsOverride\"=dword:00000072\n\"FeatureSettingsOverrideMask\"=-\n", "114 (0x72)", "absent")]
     [InlineData($"[{Key}]\n\"FeatureSettingsOverrideMask\"=dword:00000003\n\"FeatureSettingsOverride\"=dword:000020", null, "3 (0x3)")]
@@ -112,6 +114,25 @@ public class StateFileTests
         var hosts = Read($"MDSWindowsSupportEnabled : True\nPSComputerName : A\n\nBTIHardwarePresent : True\n{List}PSComputerName : B\n");
         Assert.Equal([("A", 1), ("B", 3)], hosts.Select(host => (host.Name, host.SpeculationControl!.Count)));
     }
+
+    [Theory]
+    [InlineData("PSComputerName BhbEnabled\n-------------- ----------\nA                    True\nB\nC                   False\n\nDone\n")]
+    [InlineData("PSComputerName,BhbEnabled\nA,True\nB,\nC,False\n")]
+    [InlineData("{\"ComputerName\":\"A\",\"BhbEnabled\":true}\nPS \u00e9> next\n{\"ComputerName\":\"B\",\"Error\":\"down\"}{\"ComputerName\":\"C\",\"BhbEnabled\":false}")]
+    [InlineData("#< CLIXML\n<Objs><Obj><S N='Host'>A</S><B N='BhbEnabled'>true</B></Obj><Obj><S N='Host'>B</S></Obj></Objs>\n#< CLIXML\n<Objs><Obj><S N='Host'>C</S><B N='BhbEnabled'>false</B></Obj></Objs>")]
+    public void A_machine_without_values_is_unknown_and_does_not_hide_the_rest(string text) =>
+        Assert.Equal(["A on", "B unknown", "C unknown"], Read(text).Select(host => $"{host.Name} {Words.Of(host.Find("bhi")!.State)}"));
+
+    [Fact]
+    public void A_blank_registry_value_does_not_take_the_next_machines()
+    {
+        var hosts = Read("FeatureSettingsOverride :\nPSComputerName : A\n\nFeatureSettingsOverride : 72\nPSComputerName : B\n");
+        Assert.Equal([("A", null), ("B", 72u)], hosts.Select(host => (host.Name, host.Evidence.Registry?[RegistryValue.OverrideName].Dword)));
+    }
+
+    [Fact]
+    public void A_cut_file_cannot_clear_an_expectation() => Assert.Equal(ExpectationOutcome.Unknown, Expectation.Check(
+        Read("[{\"BTIWindowsSupportEnabled\":true,\"KVAShadowWindowsSupportEnabled\":true},{\"BTIWin")[0], 0).Expectation!.Outcome);
 
     [Fact]
     public void A_sentence_that_contradicts_its_property_makes_it_unknown()

@@ -88,6 +88,9 @@ internal static class LinuxMitigations
 
         return id switch
         {
+            // The line says "Not affected" even when pti=on forces it, and it costs the same then.
+            MitigationCatalog.KvaShadow when Starts(line, "Not affected") && linux.CpuFlags?.Contains("pti") == true =>
+                new(On, false, "Forced on, although this CPU is not affected.", "PTI"),
             MitigationCatalog.Bhi => Bhi(line),
             MitigationCatalog.BranchTarget => Interpret(string.Join("; ", Parts(line).Where(part => !Starts(part, "BHI") && !Starts(part, "KVM") && !Says(part, " Not affected")))),
             // "via prctl" leaves it off for every process that does not ask.

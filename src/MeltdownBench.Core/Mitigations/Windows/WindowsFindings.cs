@@ -44,7 +44,7 @@ internal static class WindowsFindings
             .. from row in status.Mitigations
                let asked = (row.Id, row.Requested) switch
                {
-                   (MitigationCatalog.Ssbd, Request.Default) => Request.Off,
+                   (MitigationCatalog.Ssbd or MitigationCatalog.Bhi, Request.Default) => Request.Off,
                    (MitigationCatalog.KvaShadow, Request.Default) when kvaShadowByDefault => Request.On,
                    (MitigationCatalog.KvaShadow, _) when row is { Needed: null, State: MitigationState.Off } => null,
                    (MitigationCatalog.KvaShadow or MitigationCatalog.BranchTarget or MitigationCatalog.Ssbd or MitigationCatalog.Bhi or MitigationCatalog.Srso, _) => row.Requested,
