@@ -21,15 +21,18 @@ internal sealed class UnbufferedRead : Workload
 
     public static WorkloadDefinition Sequential { get; } =
         Define("disk.sequential-read", "A 1 MiB unbuffered read in one stream", "little", 1 << 20, threads: 1, random: false)
-            with { InQuick = true, DiskSpdFlags = "-b1M -s -t1 -o8" };
+            with
+        { InQuick = true, DiskSpdFlags = "-b1M -s -t1 -o8" };
 
     public static WorkloadDefinition Random { get; } =
         Define("disk.random-read", "A 4 KiB unbuffered random read, on several threads", KernelEntries, 4096, threads: 4, random: true)
-            with { InQuick = true, DiskSpdFlags = "-b4K -r -t2 -o32" };
+            with
+        { InQuick = true, DiskSpdFlags = "-b4K -r -t2 -o32" };
 
     public static WorkloadDefinition RandomSingle { get; } =
         Define("disk.random-read-single", "A 4 KiB unbuffered random read, one at a time", KernelEntries, 4096, threads: 1, random: true)
-            with { DiskSpdFlags = "-b4K -r -t1 -o1" };
+            with
+        { DiskSpdFlags = "-b4K -r -t1 -o1" };
 
     public override Latency? Latency => Latency.Of([.. readers.SelectMany(reader => reader.Nanoseconds)]);
 
