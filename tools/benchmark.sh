@@ -9,5 +9,13 @@ if [ "${1:-}" = state ]; then
     tools/install-packages.sh spectre-meltdown-checker time
     scripts/publish.sh linux-x64 >&2
 fi
+[ "${1:-}" != trace ] || tools/install-packages.sh time
+with_tracefs=()
+if [ "${1:-}" = forecast ] || [ "${1:-}" = profiler ]; then
+    # RUNLEVEL=1 keeps Debian from starting these as services. The benchmark starts its own, on loopback.
+    RUNLEVEL=1 tools/install-packages.sh redis-server nginx-light apache2-utils postgresql gcc libc6-dev sysstat
+    # shellcheck disable=SC2016
+    with_tracefs=(unshare --mount sh -c '[ -d /sys/kernel/tracing/events ] || mount -t tracefs nodev /sys/kernel/tracing; exec "$0" "$@"')
+fi
 dotnet build tools/MeltdownBench.Benchmarks --configuration Release --verbosity quiet --disable-build-servers >&2
-exec tools/MeltdownBench.Benchmarks/bin/Release/net8.0/MeltdownBench.Benchmarks "$@"
+exec "${with_tracefs[@]}" tools/MeltdownBench.Benchmarks/bin/Release/net8.0/MeltdownBench.Benchmarks "$@"

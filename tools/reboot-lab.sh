@@ -6,8 +6,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 [ $# -gt 0 ] || set -- before=mitigations=off after=mitigations=auto
-workloads=${LAB_WORKLOADS:-kernel.call kernel.page-fault control.arithmetic file.tiny-write}
+workloads=${LAB_WORKLOADS:-kernel.call kernel.tlb-refill kernel.page-fault control.arithmetic file.tiny-write}
 seconds=${LAB_SECONDS:-120}
+program='dd if=/dev/zero of=/dev/null bs=16k'
 lab=$PWD/artifacts/lab
 product=$PWD/artifacts/publish/linux-x64
 
@@ -38,6 +39,14 @@ mount -t proc proc /proc && mount -t sysfs sysfs /sys && mount -t devtmpfs devtm
 hostname lab && ip link set lo up
 /product/meltdownbench run --label "\$label" $(printf -- '--only %s ' "${ids[@]}") --seconds $seconds --results /runs --format json >/run.json
 stty -F /dev/ttyS1 raw && cat /run.json >/dev/ttyS1
+
+# One real program: profiled for a forecast, and then timed for the truth.
+mount -t tracefs nodev /sys/kernel/tracing
+$program &
+/product/meltdownbench profile --seconds 8 --format json >/profile.json
+kill \$!
+stty -F /dev/ttyS2 raw && cat /profile.json >/dev/ttyS2
+time -f 'Program: %U s user and %S s privileged' $program count=60000
 poweroff -f
 INIT
 chmod +x "$lab/root/init"
@@ -50,8 +59,11 @@ for state in "$@"; do
     echo "Booting '$label' with ${state#*=}" >&2
     timeout $((seconds + 600)) qemu-system-x86_64 -cpu Nehalem -m 1536 -nic none -display none -no-reboot \
         -kernel "$lab"/kernel/boot/vmlinuz-* -initrd "$lab/initramfs" -append "console=ttyS0 quiet panic=-1 label=$label ${state#*=}" \
-        -serial "file:$lab/$label.log" -serial "file:${runs[-1]}" </dev/null
+        -serial "file:$lab/$label.log" -serial "file:${runs[-1]}" -serial "file:$lab/$label.profile.json" </dev/null
     [ -s "${runs[-1]}" ] || { echo "The guest gave no run. Its console is in $lab/$label.log" >&2; exit 1; }
 done
 
 "$product/meltdownbench" compare "${runs[@]}" --html "$lab/change.html"
+echo
+"$product/meltdownbench" forecast "${runs[0]}" "${runs[-1]}" --profile "$lab/${1%%=*}.profile.json"
+(cd "$lab" && grep -a '^Program:' ./*.log)

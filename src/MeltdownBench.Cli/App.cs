@@ -21,6 +21,8 @@ internal static class App
             new ExplainVerb(),
             new RunVerb(),
             new CompareVerb(),
+            new ProfileVerb(),
+            new ForecastVerb(),
             new TrialVerb(),
             new ImportVerb(),
             new ListVerb(),
@@ -38,7 +40,7 @@ internal static class App
         void Interrupt(PosixSignalContext signal)
         {
             // The first signal asks a run to save and clean up; the second is left to end the process.
-            signal.Cancel = parsed.CommandResult.Command is Verb { Interruptible: true } && !interrupted.IsCancellationRequested;
+            signal.Cancel = parsed.CommandResult.Command is Verb running && running.IsInterruptible(parsed) && !interrupted.IsCancellationRequested;
             interrupted.Cancel();
         }
 

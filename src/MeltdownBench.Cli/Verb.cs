@@ -48,7 +48,7 @@ internal abstract class Verb : Command
     }
 
     /// <summary>The verb watches its cancellation token, so Ctrl+C need not end the process at once.</summary>
-    public virtual bool Interruptible => false;
+    public virtual bool IsInterruptible(ParseResult parsed) => false;
 
     protected abstract Result Execute(ParseResult parsed, CancellationToken interrupted);
 

@@ -4,6 +4,7 @@ using System.Text.Json.Schema;
 using System.Text.Json.Serialization.Metadata;
 using Json.Schema;
 using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Core.Runs;
@@ -21,6 +22,9 @@ public class SchemaTests
         ["comparison"] = (typeof(ComparisonDocument), ["compare", Rig.Fixture("run-1/before.json"), Rig.Fixture("run-1/after.json"), "--budget", "5"]),
         ["status"] = (typeof(StatusDocument), ["status", "--from", Rig.Fixture("status-1.json"), "--expect", "72"]),
         ["explanation"] = (typeof(Explanation), ["explain", "0x72"]),
+        ["profile"] = (typeof(ProfileDocument), ["profile", "--seconds", "1"]),
+        ["profile-comparison"] = (typeof(ProfileComparison), ["compare", Rig.Fixture("profile-1.json"), Rig.Fixture("perfmon.csv")]),
+        ["forecast"] = (typeof(ForecastDocument), ["forecast", "--profile", Rig.Fixture("profile-1.json"), "--enable", "ssbd", "--budget", "5"]),
         ["plan"] = (typeof(RunPlan), ["run", "--dry-run"]),
         ["runs"] = (typeof(RunList), ["list", "runs", "--results", Rig.Fixture("run-1")]),
         ["workloads"] = (typeof(WorkloadList), ["list", "workloads"]),

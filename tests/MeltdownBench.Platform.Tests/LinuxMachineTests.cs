@@ -39,6 +39,14 @@ public class LinuxMachineTests
         ["rootfs / rootfs rw", "/dev/sda1 / ext4 rw", "tmpfs /tmp tmpfs rw", @"files:/d /mnt/my\040data nfs rw"], path).FileSystem);
 
     [Fact]
+    public void A_process_name_may_hold_brackets_and_spaces()
+    {
+        var (process, kernelThread, threads) = LinuxSnapshots.ParseStat("42 (a) 1 (b) S 7 42 42 0 -1 4194304 10 20 1 2 300 100 50 50 20 0 3 0 999 0 0\n")!.Value;
+        Assert.Equal((42, "a) 1 (b", 7, 999, false, 3), (process.Pid, process.Name, process.ParentPid, process.Started, kernelThread, threads));
+        Assert.Equal(new Core.Exposure.Usage(3.5, 1.5, 33), process.Usage);
+    }
+
+    [Fact]
     public void A_pinned_thread_stays_on_its_cpu()
     {
         int wanted = -1, found = -2;

@@ -8,6 +8,15 @@ switch (args)
         return 1;
     case ["peers", .. var names]:
         return await Peers.RunAsync(names);
+    case ["forecast"]:
+        await ForecastBenchmark.RunAsync();
+        return 0;
+    case ["profiler"]:
+        await ForecastBenchmark.CheckProfilerAsync();
+        return 0;
+    case ["trace"]:
+        await TraceBenchmark.RunAsync();
+        return 0;
     case ["state"]:
         await StateBenchmark.RunAsync();
         return 0;
@@ -22,6 +31,6 @@ switch (args)
         PeerVerdicts.PrintEngineSamples(double.Parse(seconds, null));
         return 0;
     default:
-        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | slowdown MULTIPLICATIONS COMMAND...");
+        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | forecast | profiler | trace | slowdown MULTIPLICATIONS COMMAND...");
         return 1;
 }

@@ -21,6 +21,7 @@ internal static class BudgetOptions
     };
 
     public static IReadOnlyList<Option> All { get; } = [Percent, Gate, IgnoreBoot];
+    public static IReadOnlyList<Option> WithoutGates { get; } = [Percent, IgnoreBoot];
 
     public static Budget? Read(ParseResult parsed)
     {

@@ -15,7 +15,7 @@ internal sealed class RunVerb() : Verb(
     private static readonly Option<bool> DryRun = new("--dry-run") { Description = "Show the time, load and bytes that the run would take." };
     private static readonly Option<string> Baseline = new("--baseline") { Description = "Compare the new run with this side.", HelpName = "SIDE" };
 
-    public override bool Interruptible => true;
+    public override bool IsInterruptible(ParseResult parsed) => true;
 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {

@@ -41,18 +41,22 @@ internal static class SavingOptions
 
     public static IReadOnlyList<Option> All { get; } = [Label, Output];
 
-    public static RunDestination Read(ParseResult parsed, RunStore store, string? htmlPath)
+    public static RunDestination Read(ParseResult parsed, RunStore store, string? htmlPath) =>
+        new(RunLabel.Checked(parsed.GetRequiredValue(Label)), store, NewFile(Output, parsed, htmlPath));
+
+    /// <summary>The option's path, once it is known that a new file can be written there.</summary>
+    public static string? NewFile(Option<string> option, ParseResult parsed, string? htmlPath)
     {
-        string? copy = parsed.GetValue(Output);
+        string? copy = parsed.GetValue(option);
         if (copy is not null)
         {
-            OutputFile.RequireWritable(Output.Name, copy, mayReplaceReport: false);
+            OutputFile.RequireWritable(option.Name, copy, mayReplaceReport: false);
             if (htmlPath is not null && Path.GetFullPath(htmlPath).Equals(Path.GetFullPath(copy), StringComparison.OrdinalIgnoreCase))
             {
                 throw new UserException($"--output and --html both name '{copy}'. Give each a file of its own.");
             }
         }
 
-        return new RunDestination(RunLabel.Checked(parsed.GetRequiredValue(Label)), store, copy);
+        return copy;
     }
 }

@@ -14,7 +14,7 @@ internal sealed class TrialVerb() : Verb(
 {
     private static readonly Argument<string> Mitigation = new Argument<string>("mitigation").AcceptOnlyFromAmong(MitigationCatalog.Ssbd);
 
-    public override bool Interruptible => true;
+    public override bool IsInterruptible(ParseResult parsed) => true;
 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {

@@ -25,7 +25,8 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
         List<WorkloadComparison> workloads =
             [.. comparison.Workloads.Select(each => Covers(each.Id) ? each with { Outcome = Judge(each.LowPercent, each.HighPercent) } : each)];
         var outcomes = workloads.Select(each => each.Outcome).OfType<BudgetOutcome>().ToList();
-        var blockers = Blockers(comparison, anythingGated: outcomes.Count > 0).ToList();
+        List<Finding> blockers =
+            [.. outcomes.Count > 0 ? (Finding[])[] : [Block("No workload of these runs is gated.", "Name the workloads that matter with --gate.")], .. Doubts(comparison)];
         return comparison with
         {
             Workloads = workloads,
@@ -34,15 +35,10 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
         };
     }
 
-    private IEnumerable<Finding> Blockers(SideComparison comparison, bool anythingGated)
+    /// <summary>Reasons to think that the later side did not measure the change.</summary>
+    public IEnumerable<Finding> Doubts(SideComparison comparison)
     {
         bool Found(string code) => comparison.Findings.Any(finding => finding.Code == code);
-        static Finding Block(string cause, string advice) => Finding.Warning(Blocked, "The budget cannot be passed.", cause, advice);
-
-        if (!anythingGated)
-        {
-            yield return Block("No workload of these runs is gated.", "Name the workloads that matter with --gate.");
-        }
 
         if (comparison.Side.Findings.Any(finding => finding.Code == WindowsFindings.RebootPending))
         {
@@ -69,4 +65,6 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
             yield return Block("The later side was taken first.", "Take a new run, or add --ignore-boot if this order is meant.");
         }
     }
+
+    private static Finding Block(string cause, string advice) => Finding.Warning(Blocked, "The budget cannot be passed.", cause, advice);
 }

@@ -1,3 +1,4 @@
+using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Machines;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Runs;
@@ -40,6 +41,10 @@ internal sealed record SideComparison
     public required IReadOnlyList<MitigationChange> MitigationChanges { get; init; }
     public required IReadOnlyList<WorkloadComparison> Workloads { get; init; }
     public required IReadOnlyList<GroupSummary> Groups { get; init; }
+
+    /// <summary>For the processes that the baseline's run saw, when kernel calls are shown to be slower.</summary>
+    public ForecastDocument? Forecast { get; init; }
+
     public required IReadOnlyList<Finding> Findings { get; init; }
 }
 

@@ -1,3 +1,4 @@
+using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Runs;
 
@@ -20,7 +21,7 @@ internal static class SideComparer
 
         WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], WorkloadIds(sides));
         sides = WithDistinctNames(sides);
-        var comparisons = sides.Skip(1).Select(side => Compare(sides[0], side)).Select(each => budget?.Apply(each) ?? each).ToList();
+        var comparisons = sides.Skip(1).Select(side => WithForecast(sides[0], Compare(sides[0], side))).Select(each => budget?.Apply(each) ?? each).ToList();
         return new ComparisonDocument
         {
             BudgetPercent = budget?.Percent,
@@ -29,6 +30,11 @@ internal static class SideComparer
             Comparisons = comparisons,
         };
     }
+
+    private static SideComparison WithForecast(Side baseline, SideComparison comparison) =>
+        baseline.Runs is [.., var latest] && latest.Run.FullProfile() is { } profile && comparison.Workloads.Any(each => each is { Id: "kernel.call", Verdict: Verdict.Slower })
+            ? comparison with { Forecast = Forecaster.FromRuns(SideSummary.Of(baseline), comparison, profile, budget: null) }
+            : comparison;
 
     private static List<Side> WithDistinctNames(IReadOnlyList<Side> sides) =>
         [.. sides.Select((side, index) => sides.Count(other => other.Name == side.Name) > 1 ? side with { Name = $"{side.Name} #{index + 1}" } : side)];

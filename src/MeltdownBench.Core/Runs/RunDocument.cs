@@ -1,3 +1,4 @@
+using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Machines;
 using MeltdownBench.Core.Mitigations;
 
@@ -26,10 +27,16 @@ internal sealed record RunDocument
     public StateEvidence Evidence { get; init; } = new();
     public RunConditions Conditions { get; init; } = new();
     public required IReadOnlyList<WorkloadResult> Workloads { get; init; }
+
+    /// <summary>A short look at the busiest processes, just before the measuring. Its host and state are the run's.</summary>
+    public ProfileDocument? Profile { get; init; }
+
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
     /// <summary>When it joined the results folder.</summary>
     internal DateTimeOffset SavedAt => Import?.At ?? StartedAt;
+
+    public ProfileDocument? FullProfile() => Profile is null ? null : Profile with { Host = Host, Evidence = Evidence };
 
     public HostStatus DecodeState() => StateDecoder.Decode(new MachineState(Host, Evidence));
 

@@ -1,5 +1,6 @@
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Traces;
 
 namespace MeltdownBench.Formats.Documents;
 
@@ -10,6 +11,11 @@ internal static class RunFile
     public static SavedRun Parse(string path, string text)
     {
         var run = DocumentJson.Parse<RunDocument>(path, text, RunDocument.CurrentFormat);
+        if (run.Profile is not null)
+        {
+            ProfileFile.Checked(path, run.Profile);
+        }
+
         return Fault(run) is { } fault ? throw DocumentJson.Damaged(path, fault) : new SavedRun(path, run);
     }
 

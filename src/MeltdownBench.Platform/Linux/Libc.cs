@@ -78,6 +78,9 @@ internal static unsafe partial class Libc
     [LibraryImport(Library)]
     public static partial int kill(int process, int number);
 
+    [LibraryImport(Library, SetLastError = true)]
+    public static partial nint syscall(nint number, nint first, nint second, nint third, nint fourth, nint fifth);
+
     [LibraryImport(Library)]
     private static partial int getrusage(int who, TimePair* usage);
 

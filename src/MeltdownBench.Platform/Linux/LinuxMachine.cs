@@ -78,7 +78,7 @@ internal static class LinuxMachine
         };
     }
 
-    private static long[]? StatLine(string root, string name) => ReadText(Path.Combine(root, "proc/stat"))?.Split('\n')
+    public static long[]? StatLine(string root, string name) => ReadText(Path.Combine(root, "proc/stat"))?.Split('\n')
         .Select(line => line.Split(' ', StringSplitOptions.RemoveEmptyEntries))
         .FirstOrDefault(fields => fields.FirstOrDefault() == name)?
         .Skip(1).Select(field => long.Parse(field, CultureInfo.InvariantCulture)).ToArray();

@@ -31,5 +31,5 @@ internal static unsafe partial class Ntdll
     }
 
     [LibraryImport(Library)]
-    private static partial uint NtQuerySystemInformation(int informationClass, void* buffer, int bytes, int* returnedBytes);
+    public static partial uint NtQuerySystemInformation(int informationClass, void* buffer, int bytes, int* returnedBytes);
 }

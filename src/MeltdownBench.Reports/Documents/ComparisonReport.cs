@@ -68,6 +68,12 @@ internal static class ComparisonReport
             yield return new Section($"Budget of {budget}%", [new FactList([.. Grouped(comparison, each => each.Outcome is { } outcome ? Words.Of(outcome) : null)])]);
         }
 
+        if (comparison.Forecast is { Processes.Count: > 0 } forecast)
+        {
+            var payers = ForecastReport.Processes(forecast, most: 5);
+            yield return payers with { Blocks = [.. payers.Blocks, new Paragraph("This rests on a look of two seconds. For a decision, use 'profile' under the usual load, then 'forecast'.")] };
+        }
+
         if (Grouped(comparison, each => each.Advice).ToList() is { Count: > 0 } advice)
         {
             yield return new Section("What would settle it", [.. advice.Select(fact => new Paragraph($"{fact.Value}: {fact.Name}"))]);

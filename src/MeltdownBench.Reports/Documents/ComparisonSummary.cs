@@ -44,6 +44,11 @@ internal static class ComparisonSummary
             yield return new("What it cost", WhatItCost(bounded));
         }
 
+        if (comparison.Forecast is { } forecast)
+        {
+            yield return new("Who pays", ForecastReport.WhoPays(forecast));
+        }
+
         if (comparison.Workloads.Count > 0)
         {
             var verdicts = comparison.Workloads.GroupBy(workload => workload.Verdict).OrderBy(same => same.Key == Verdict.Inconclusive).ThenBy(same => same.Key);

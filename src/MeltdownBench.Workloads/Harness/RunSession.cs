@@ -1,9 +1,11 @@
 using System.Diagnostics;
 using System.Runtime.InteropServices;
 using MeltdownBench.Core;
+using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Platform;
+using MeltdownBench.Platform.Profiling;
 
 namespace MeltdownBench.Workloads.Harness;
 
@@ -16,6 +18,9 @@ internal sealed record Arm(string Label, bool? Ssbd = null)
 /// <summary>One run from start to end: the machine's state, the conditions and the rounds, gathered into documents.</summary>
 internal sealed class RunSession : IDisposable
 {
+    private const int MostProfiledProcesses = 20;
+
+    private static readonly TimeSpan LongestProfile = TimeSpan.FromSeconds(2);
     private static readonly TimeSpan LoadSample = TimeSpan.FromMilliseconds(100);
     private static readonly TimeSpan CheckpointEvery = TimeSpan.FromSeconds(8);
 
@@ -29,6 +34,7 @@ internal sealed class RunSession : IDisposable
     private readonly Runner runner;
     private DateTimeOffset startedAt;
     private TimeSpan? settled;
+    private ProfileDocument? profile;
 
     public RunSession(RunRequest request, IReadOnlyList<Arm> arms, string claimsFolder, string toolVersion)
     {
@@ -61,6 +67,8 @@ internal sealed class RunSession : IDisposable
         startedAt = DateTimeOffset.UtcNow;
         Clock.Start();
         load.Sample(LoadMeter.FirstSample, interrupted);
+        var look = Profiler.Record(request.Time / 10 < LongestProfile ? request.Time / 10 : LongestProfile, countCalls: true, mayTrace: false, interrupted);
+        profile = look with { Host = new() { Name = look.Host.Name }, Evidence = new(), Attribution = null, Processes = [.. look.Processes.Take(MostProfiledProcesses)] };
         return [.. RunFindings.AtStart(Conditions()), .. noticed];
     }
 
@@ -114,6 +122,7 @@ internal sealed class RunSession : IDisposable
             Host = machine.Host,
             Evidence = machine.Evidence,
             Conditions = conditions,
+            Profile = profile,
             Workloads = runner.ResultsOf(index),
         });
         return [.. runs.Select(run => run with { Findings = [.. RunFindings.For(run), .. noticed, .. request.Findings, .. run.DecodeState().Findings.Where(finding => finding.Severity == Severity.Warning)] })];

@@ -55,6 +55,16 @@ public class WindowsBuildTests
     }
 
     [SkippableFact]
+    public async Task Profile_falls_back_to_process_times_and_says_why()
+    {
+        using var product = WineRig.Product();
+        var profile = (await product.RunAsync("profile", "--seconds", "1", "--format", "json")).Expect(0).Json;
+        Assert.Equal(("snapshots", "no-kernel-trace"), (profile.Text("source"), profile.Text("findings.0.code")));
+        Assert.Contains("Wine", profile.Text("findings.0.cause"));
+        Assert.Equal(System.Text.Json.JsonValueKind.Number, profile.At("machine.cpuPercent").ValueKind);
+    }
+
+    [SkippableFact]
     public void Every_workload_takes_a_round()
     {
         using var product = WineRig.Product();

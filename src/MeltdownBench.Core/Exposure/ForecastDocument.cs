@@ -1,0 +1,39 @@
+using MeltdownBench.Core.Comparison;
+
+namespace MeltdownBench.Core.Exposure;
+
+internal enum CostBasis { Measured, Published }
+
+internal sealed record ForecastDocument
+{
+    public const string CurrentFormat = "meltdownbench.forecast/1";
+
+    public string Format { get; init; } = CurrentFormat;
+    public required string Host { get; init; }
+    public required CostBasis Basis { get; init; }
+
+    /// <summary>The change in words.</summary>
+    public required string Change { get; init; }
+
+    public required EntryCosts Costs { get; init; }
+
+    /// <summary>Parts of the change that the figures leave out.</summary>
+    public IReadOnlyList<string> NoPublishedFigure { get; init; } = [];
+
+    public double? BudgetPercent { get; init; }
+    public BudgetOutcome? Outcome { get; init; }
+    public required LoadForecast Machine { get; init; }
+
+    /// <summary>The busiest moment of the profile, as a percentage of all CPUs, and what it becomes.</summary>
+    public double? PeakCpuPercent { get; init; }
+    public double? LowPeakCpuPercent => PeakCpuPercent * (1 + (Machine.LowPercent / 100));
+    public double? HighPeakCpuPercent => PeakCpuPercent * (1 + (Machine.HighPercent / 100));
+
+    /// <summary>Most added CPU first.</summary>
+    public required IReadOnlyList<LoadForecast> Processes { get; init; }
+
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+/// <summary>The change in CPU time for the same work. Without a count of calls there is a range but no figure.</summary>
+internal sealed record LoadForecast(int? Pid, string Name, double? CpuPercent, double? ChangePercent, double? LowPercent, double? HighPercent, BudgetOutcome? Outcome);

@@ -1,0 +1,98 @@
+using System.Diagnostics;
+using System.Globalization;
+using System.Runtime.InteropServices;
+
+namespace MeltdownBench.Platform.Linux;
+
+/// <summary>Counts the raw_syscalls:sys_enter tracepoint for each thread. Threads and processes that it starts are counted with it.</summary>
+internal sealed unsafe class SystemCallCounters : IDisposable
+{
+    private const int NoSuchProcess = 3;
+    private const int CloseOnExec = 8;
+
+    private readonly Dictionary<int, (long Began, List<int> Descriptors)> open = [];
+    private readonly ulong tracepoint;
+
+    // While one counter stays open, closing the others does not wait for the kernel to unhook the tracepoint.
+    private int anchor = -1;
+
+    public SystemCallCounters()
+    {
+        string? id = Array.Find(["/sys/kernel/tracing/events/raw_syscalls/sys_enter/id", "/sys/kernel/debug/tracing/events/raw_syscalls/sys_enter/id"], File.Exists);
+        if (id is null || !Environment.IsPrivilegedProcess)
+        {
+            WhyNot = Environment.IsPrivilegedProcess
+                ? ("The kernel's tracing file system is not mounted.", "Run 'mount -t tracefs nodev /sys/kernel/tracing', and profile again.")
+                : ("Counting them needs root.", "Profile again with sudo.");
+            return;
+        }
+
+        tracepoint = ulong.Parse(File.ReadAllText(id), CultureInfo.InvariantCulture);
+    }
+
+    public (string Cause, string Advice)? WhyNot { get; private set; }
+
+    public bool IsCounting => open.Count > 0;
+
+    public void Begin(int pid, int[] threads)
+    {
+        if (WhyNot is null && anchor < 0 && (anchor = Open(0)) < 0)
+        {
+            WhyNot = ($"The kernel refused a counter: {Marshal.GetLastPInvokeErrorMessage()}.", "A container often forbids them; profile from its host.");
+        }
+
+        if (WhyNot is not null)
+        {
+            return;
+        }
+
+        List<int> descriptors = [];
+        foreach (int thread in threads)
+        {
+            if (Open(thread) is >= 0 and var descriptor)
+            {
+                descriptors.Add(descriptor);
+            }
+            else if (Marshal.GetLastPInvokeError() != NoSuchProcess)
+            {
+                // A count of only some of its threads would be wrong, so this process gets none.
+                descriptors.ForEach(each => _ = Libc.close(each));
+                return;
+            }
+        }
+
+        open[pid] = (Stopwatch.GetTimestamp(), descriptors);
+    }
+
+    /// <summary>Calls a second since <see cref="Begin"/>, by pid. Unless <paramref name="more"/> follow, nothing is slowed afterwards.</summary>
+    public Dictionary<int, double> Finish(bool more = false)
+    {
+        var rates = open.ToDictionary(pair => pair.Key, pair => pair.Value.Descriptors.Sum(ReadAndClose) / Stopwatch.GetElapsedTime(pair.Value.Began).TotalSeconds);
+        open.Clear();
+        if (!more && anchor >= 0)
+        {
+            _ = Libc.close(anchor);
+            anchor = -1;
+        }
+
+        return rates;
+    }
+
+    public void Dispose() => Finish();
+
+    private static long ReadAndClose(int descriptor)
+    {
+        long count = 0;
+        _ = Libc.read(descriptor, &count, sizeof(long));
+        _ = Libc.close(descriptor);
+        return count;
+    }
+
+    private int Open(int thread)
+    {
+        // The first version of perf_event_attr: type 2 is a tracepoint, its size is 64, and flag 2 is "inherit".
+        ulong* attributes = stackalloc ulong[8] { 2 | (64UL << 32), tracepoint, 0, 0, 0, 2, 0, 0 };
+        int perfEventOpen = RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? 241 : 298;
+        return (int)Libc.syscall(perfEventOpen, (nint)attributes, thread, -1, -1, CloseOnExec);
+    }
+}

@@ -1,0 +1,15 @@
+using MeltdownBench.Core;
+using MeltdownBench.Core.Exposure;
+
+namespace MeltdownBench.Platform.Profiling;
+
+internal interface ISnapshotSource : IDisposable
+{
+    /// <summary>What it could not measure.</summary>
+    IEnumerable<Finding> Findings { get; }
+
+    SnapshotAnalysis NewAnalysis();
+
+    /// <summary><paramref name="countCalls"/> asks for system calls to be counted from now until the next snapshot.</summary>
+    Snapshot Take(double atSeconds, bool countCalls);
+}

@@ -1,0 +1,98 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using MathNet.Numerics.Statistics;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Exposure;
+using MeltdownBench.Formats.Documents;
+
+namespace MeltdownBench.Benchmarks;
+
+/// <summary>Forecasts real programs and then measures them under the seccomp slowdown. Needs root and tracefs.</summary>
+internal static class ForecastBenchmark
+{
+    private const int Multiplications = 1500, Turns = 16;
+
+    public static async Task RunAsync()
+    {
+        string[] kernel = ["--only", "kernel.call", "--only", "kernel.page-fault", "--only", "kernel.process-switch", "--only", "kernel.tlb-refill"];
+        var (before, after) = (await Shell.MeasureAsync(null, kernel), await Shell.MeasureAsync(Multiplications, kernel));
+        var costs = EntryCosts.Measured(SideComparer.Compare([Side.Of("plain", [new("", before)]), Side.Of("slowed", [new("", after)])]).Comparisons[0])!;
+        Console.WriteLine($"The filter adds {costs.CallNanoseconds.Middle:0} ns to a call.");
+        foreach (var program in ServedProgram.All)
+        {
+            using ServedProgram.Instance plain = program.Start(null), slowed = program.Start(Multiplications);
+            await Task.Delay(TimeSpan.FromSeconds(program.Name == "postgres" ? 5 : 1));
+            double seconds = await TimeAsync(() => Task.WhenAll(plain.LoadAsync(1), slowed.LoadAsync(1)).ContinueWith(_ => plain.LoadAsync(1)).Unwrap()) / 3;
+
+            var loading = plain.LoadAsync((int)Math.Ceiling(6 / seconds));
+            await Task.Delay(300);
+            var pids = plain.Tree().Select(process => (int?)process.Pid).ToHashSet();
+            var profile = await ProfileAsync("--seconds", "3");
+            await loading;
+            var load = ProcessLoad.Sum(program.Name, [.. profile.Processes.Where(process => pids.Contains(process.Pid))]);
+            var forecast = costs.AddedTo(load)!.Value * (100 / load.CpuPercent!.Value);
+
+            // Short turns, so that both meet the same noise.
+            List<double> ratios = [];
+            for (int turn = 0; turn < Turns; turn++)
+            {
+                ratios.Add(turn % 2 == 0 ? await slowed.LoadAsync(1) / await plain.LoadAsync(1) : 1 / (await plain.LoadAsync(1) / await slowed.LoadAsync(1)));
+            }
+
+            double truth = 100 * (ratios.GeometricMean() - 1), error = 200 * ratios.StandardDeviation() / Math.Sqrt(Turns);
+            Console.WriteLine($"{program.Name}: {load.SystemCallsPerSecond:#,0} calls/s at {load.CpuPercent:0}% CPU; forecast {forecast.Middle:+0.0;-0.0}% ({forecast.Low:0.0} to {forecast.High:0.0}); "
+                + $"measured {truth:+0.0;-0.0}% +/-{error:0.0}; {(Math.Abs(forecast.Middle - truth) <= Math.Max(2, Math.Abs(truth) / 4) ? "within" : "MISSED")}");
+        }
+    }
+
+    /// <summary>The profiler's figures beside perf's and pidstat's, and what profiling costs.</summary>
+    public static async Task CheckProfilerAsync()
+    {
+        using var redis = ServedProgram.All[0].Start(null);
+        await Task.Delay(1000);
+        string pid = $"{redis.Tree()[0].Pid}";
+        var loading = redis.LoadAsync(24);
+        var perf = Shell.NumberAsync(@"(?m)^(\d+),", "sh", "-c", $"sleep 0.3; perf stat -x, -e raw_syscalls:sys_enter -p {pid} -- sleep 6 2>&1");
+        var pidstat = Shell.OutputAsync("env", "LC_ALL=C", "pidstat", "-p", pid, "6", "1");
+        var ours = (await ProfileAsync("--seconds", "6")).Processes.Single(process => $"{process.Pid}" == pid);
+        double[] shares = [.. Regex.Match(await pidstat, @"Average:\s+\d+\s+\d+\s+([\d.]+)\s+([\d.]+)").Groups.Values.Skip(1).Select(group => double.Parse(group.Value, CultureInfo.InvariantCulture))];
+        Console.WriteLine($"calls/s: {ours.SystemCallsPerSecond:0}, perf stat {await perf / 6:0}, ratio {ours.SystemCallsPerSecond / (await perf / 6):0.000}");
+        Console.WriteLine($"privileged: {ours.PrivilegedPercent:0.0}%, pidstat {100 * shares[1] / shares.Sum():0.0}%");
+        await loading;
+
+        static async Task<double> CpuAsync(int seconds)
+        {
+            var before = Platform.ProcessTree.ChildrenCpuTime()!.Value;
+            await ProfileAsync("--no-calls", "--seconds", $"{seconds}");
+            return (Platform.ProcessTree.ChildrenCpuTime()!.Value - before).Total.TotalSeconds;
+        }
+
+        var (brief, longer) = (await CpuAsync(2), await CpuAsync(32));
+        Console.WriteLine($"without calls: {brief:0.00} s of CPU to start and report, then {100 * (longer - brief) / 30:0.00}% of one CPU");
+
+        // One process makes calls throughout, and is timed with and without a profile beside it.
+        using var caller = new Workloads.Kernel.KernelCall();
+        Task<double> CallAsync() => TimeAsync(() => Task.Run(() => caller.Run(2_000_000)));
+        List<double> added = [];
+        for (int turn = 0; turn < 5; turn++)
+        {
+            double plain = await CallAsync();
+            var profiling = ProfileAsync("--seconds", "2");
+            await Task.Delay(900);
+            added.Add((await CallAsync() - plain) * 1e9 / 2_000_000);
+            await profiling;
+        }
+
+        Console.WriteLine($"counting adds {added.Median():0} ns to each call ({added.Min():0} to {added.Max():0})");
+    }
+
+    private static async Task<double> TimeAsync(Func<Task> work)
+    {
+        var clock = System.Diagnostics.Stopwatch.StartNew();
+        await work();
+        return clock.Elapsed.TotalSeconds;
+    }
+
+    private static async Task<ProfileDocument> ProfileAsync(params string[] options) =>
+        DocumentJson.Parse<ProfileDocument>("the profile", await Shell.OutputAsync([Shell.Product, "profile", "--format", "json", .. options]), ProfileDocument.CurrentFormat);
+}
