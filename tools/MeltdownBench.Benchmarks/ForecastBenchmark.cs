@@ -10,7 +10,7 @@ namespace MeltdownBench.Benchmarks;
 /// <summary>Forecasts real programs and then measures them under the seccomp slowdown. Needs root and tracefs.</summary>
 internal static class ForecastBenchmark
 {
-    private const int Multiplications = 1500, Turns = 16;
+    private const int Multiplications = 1500, Turns = 12, ProfileSeconds = 6;
 
     public static async Task RunAsync()
     {
@@ -22,21 +22,25 @@ internal static class ForecastBenchmark
         {
             using ServedProgram.Instance plain = program.Start(null), slowed = program.Start(Multiplications);
             await Task.Delay(TimeSpan.FromSeconds(program.Name == "postgres" ? 5 : 1));
-            double seconds = await TimeAsync(() => Task.WhenAll(plain.LoadAsync(1), slowed.LoadAsync(1)).ContinueWith(_ => plain.LoadAsync(1)).Unwrap()) / 3;
 
-            var loading = plain.LoadAsync((int)Math.Ceiling(6 / seconds));
+            // A shared machine's speed swings by more than the effect. Two copies that share a CPU meet the same swings.
+            Task<double[]> LoadBothAsync(int times) => Task.WhenAll(plain.LoadAsync(times), slowed.LoadAsync(times));
+            await LoadBothAsync(1);
+            double seconds = await TimeAsync(() => LoadBothAsync(1));
+
+            var loading = LoadBothAsync((int)Math.Ceiling(1.7 * ProfileSeconds / seconds));
             await Task.Delay(300);
             var pids = plain.Tree().Select(process => (int?)process.Pid).ToHashSet();
-            var profile = await ProfileAsync("--seconds", "3");
+            var profile = await ProfileAsync("--seconds", $"{ProfileSeconds}");
             await loading;
             var load = ProcessLoad.Sum(program.Name, [.. profile.Processes.Where(process => pids.Contains(process.Pid))]);
             var forecast = costs.AddedTo(load)!.Value * (100 / load.CpuPercent!.Value);
 
-            // Short turns, so that both meet the same noise.
             List<double> ratios = [];
             for (int turn = 0; turn < Turns; turn++)
             {
-                ratios.Add(turn % 2 == 0 ? await slowed.LoadAsync(1) / await plain.LoadAsync(1) : 1 / (await plain.LoadAsync(1) / await slowed.LoadAsync(1)));
+                double[] used = await LoadBothAsync(1);
+                ratios.Add(used[1] / used[0]);
             }
 
             double truth = 100 * (ratios.GeometricMean() - 1), error = 200 * ratios.StandardDeviation() / Math.Sqrt(Turns);

@@ -5,7 +5,7 @@ using MeltdownBench.Platform.Linux;
 
 namespace MeltdownBench.Benchmarks;
 
-/// <summary>A real program that stays up on a loopback port, and a load of a fixed size for it.</summary>
+/// <summary>A real program that stays up on a loopback port, and a load of a fixed size for it. Each has its own CPU.</summary>
 /// <param name="Serve">A shell line. $PORT is free, and $DIR is a new folder.</param>
 /// <param name="Load">A shell line that makes it do <c>$TIMES</c> half-seconds of work, more or less.</param>
 internal sealed record ServedProgram(string Name, string Serve, string Load)
@@ -46,7 +46,7 @@ internal sealed record ServedProgram(string Name, string Serve, string Load)
             probe.Stop();
             this.program = program;
             string[] command = Slowdown.Around(slowdown, "sh", "-c", $"{variables}; exec >/dev/null 2>&1; {program.Serve}");
-            server = Process.Start(command[0], command[1..]);
+            server = Process.Start("taskset", ["--cpu-list", "0", .. command]);
         }
 
         /// <summary>The server and its descendants that are alive.</summary>
@@ -67,7 +67,7 @@ internal sealed record ServedProgram(string Name, string Serve, string Load)
         public async Task<double> LoadAsync(int times)
         {
             double before = Tree().Sum(process => process.Usage.Seconds);
-            await Shell.OutputAsync("sh", "-c", $"{variables}; TIMES={times}; {program.Load}");
+            await Shell.OutputAsync("taskset", "--cpu-list", "1", "sh", "-c", $"{variables}; TIMES={times}; {program.Load}");
             await Task.Delay(20);
             return Tree().Sum(process => process.Usage.Seconds) - before;
         }

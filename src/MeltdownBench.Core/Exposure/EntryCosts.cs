@@ -21,6 +21,9 @@ internal sealed record EntryCosts(Estimate CallNanoseconds, Estimate SwitchNanos
     // One round trip of kernel.process-switch is two switches and four calls.
     private const int SwitchesInTrip = 2, CallsInTrip = 4;
 
+    // Real servers came out between these multiples of the likely figure (docs/forecast.md), so no range is narrower.
+    private const double LeastOfLikely = 0.6, MostOfLikely = 1.85;
+
     // A working set's refill is charged for each entry, but never at more than the same share of a process's time.
     public double TlbRefillNanoseconds { get; init; }
     public double TlbRefillPercent { get; init; }
@@ -80,7 +83,9 @@ internal sealed record EntryCosts(Estimate CallNanoseconds, Estimate SwitchNanos
             + Estimate.AtMost(Math.MinMagnitude(refill, cpu * TlbRefillPercent / 100))
             + (AllCodePercent * (cpu / 100));
 
+        var seen = new Estimate(LeastOfLikely, 1, MostOfLikely) * added.Middle;
+
         // Nothing can save more than it uses.
-        return new Estimate(Math.Max(-cpu, added.Low), Math.Max(-cpu, added.Middle), Math.Max(-cpu, added.High));
+        return new Estimate(Math.Max(-cpu, Math.Min(added.Low, seen.Low)), Math.Max(-cpu, added.Middle), Math.Max(-cpu, Math.Max(added.High, seen.High)));
     }
 }

@@ -32,9 +32,18 @@ public class ForecasterTests
     {
         var forecast = Measured(Profile(switches: 10_000));
         Assert.Equal(10 + 2, forecast.Processes[0].ChangePercent!.Value, tolerance: 1e-6);
-        Assert.InRange(forecast.Processes[0].LowPercent!.Value, 11, 12);
+        Assert.Equal(12 * 0.6, forecast.Processes[0].LowPercent!.Value, tolerance: 1e-6);
         Assert.InRange(forecast.Processes[0].HighPercent!.Value, 12 + 22, 12 + 25);
         Assert.Equal(70 * (1 + (forecast.Machine.LowPercent / 100)), forecast.LowPeakCpuPercent);
+    }
+
+    [Theory]
+    [InlineData(1000, 6, 18.5)]
+    [InlineData(-1000, -18.5, -6)]
+    public void An_exact_cost_still_gets_the_range_that_real_servers_have_shown(double nanoseconds, double low, double high)
+    {
+        var added = new EntryCosts(new(nanoseconds, nanoseconds, nanoseconds), default, default, default).AddedTo(Profile().Processes[0])!.Value;
+        Assert.Equal((low, high), (Math.Round(added.Low, 6), Math.Round(added.High, 6)));
     }
 
     [Fact]
