@@ -51,7 +51,7 @@ internal static class ForecastReport
                     .. each.Outcome is { } outcome ? [Words.Of(outcome)] : (Cell[])[],
                 ]),
             ]),
-        new Paragraph("The change is in CPU time for the same work. The likely figure counts kernel entries; the range adds TLB refills and slower code."),
+        new Paragraph("The change is in CPU time for the same work. The likely figure counts kernel entries; the range adds TLB refills, slower code and the error seen on real servers."),
     ]);
 
     private static string Headroom(ForecastDocument forecast)
