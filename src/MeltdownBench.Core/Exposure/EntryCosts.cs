@@ -65,15 +65,15 @@ internal sealed record EntryCosts(Estimate CallNanoseconds, Estimate SwitchNanos
     }
 
     /// <summary>The CPU that this adds to a load, as a percentage of one CPU. Null if its CPU time is not known.</summary>
-    public Estimate? AddedTo(ProcessLoad load)
+    public Estimate? AddedTo(ProcessLoad load, double? machineCalls = null)
     {
         if (load.CpuPercent is not { } cpu)
         {
             return null;
         }
 
-        // Without a count, the calls are somewhere between none and all of its privileged time.
-        double mostCalls = (load.Exposure ?? cpu) / 100 * 1e9 / CheapestCallNanoseconds;
+        // Without a count, the calls are somewhere between none and all of its privileged time, or all that the machine made.
+        double mostCalls = Math.Min((load.Exposure ?? cpu) / 100 * 1e9 / CheapestCallNanoseconds, machineCalls ?? double.MaxValue);
         var calls = load.SystemCallsPerSecond is { } rate ? CallNanoseconds * rate
             : new Estimate(Math.Min(0, CallNanoseconds.Low * mostCalls), 0, Math.Max(0, CallNanoseconds.High * mostCalls));
         double switches = load.ContextSwitchesPerSecond ?? 0, faults = load.PageFaultsPerSecond ?? 0;

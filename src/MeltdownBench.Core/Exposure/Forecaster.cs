@@ -87,8 +87,8 @@ internal static class Forecaster
 
         if (enabled.Concat(disabled).Where(id => Now(id) == MitigationState.Unknown && PublishedCosts.Has(id)).ToList() is { Count: > 0 } assumed)
         {
-            findings.Add(Finding.Info("state-assumed", $"The profile does not say whether {Words.List(assumed)} runs now.",
-                "The forecast assumes that it is needed and will change.", "A live profile records the state."));
+            findings.Add(Finding.Info("state-assumed", $"The profile does not give the state of {Words.List(assumed)}.",
+                "The forecast assumes that each is needed and will change.", "A live profile records the state."));
         }
 
         if (disabled.Count > 0)
@@ -111,6 +111,9 @@ internal static class Forecaster
         return forecast with { Machine = Blank(forecast.Machine), Processes = [.. forecast.Processes.Select(Blank)] };
     }
 
+    /// <summary>Only Windows counts the machine's calls apart from its processes'; elsewhere the total lacks what they lack.</summary>
+    private static double? MachineCalls(ProfileDocument profile) => profile.Host.System == SystemKind.Windows ? profile.Machine.SystemCallsPerSecond : null;
+
     private static bool SameCpu(CpuFacts left, CpuFacts right) => left.Name is not null && (left.Name, left.Model, left.Stepping) == (right.Name, right.Model, right.Stepping);
 
     private static ForecastDocument Build(
@@ -118,7 +121,7 @@ internal static class Forecaster
     {
         LoadForecast For(ProcessLoad load)
         {
-            var percent = load.CpuPercent > 0 ? costs.AddedTo(load) * (100 / load.CpuPercent.Value) : null;
+            var percent = load.CpuPercent > 0 ? costs.AddedTo(load, MachineCalls(profile)) * (100 / load.CpuPercent.Value) : null;
             bool hasFigure = load.SystemCallsPerSecond is not null || costs.CallNanoseconds == default;
             return new LoadForecast(load.Pid, load.Name, load.CpuPercent, hasFigure ? percent?.Middle : null, percent?.Low, percent?.High, budget?.Judge(percent?.Low, percent?.High));
         }
@@ -138,7 +141,8 @@ internal static class Forecaster
         }
 
         var machine = For(WholeMachine(profile));
-        bool mayPass = busy.Count > 0 && unpriced.Count == 0 && !findings.Any(finding => finding.Code is UnsoundCosts or "canary-cpu-differs");
+        bool mayPass = busy.Count > 0 && unpriced.Count == 0
+            && !findings.Concat(profile.Findings).Any(finding => finding.Code is UnsoundCosts or "canary-cpu-differs" or ProfileFindings.UnexplainedLoadCode);
         return new ForecastDocument
         {
             Host = profile.Host.Name,

@@ -57,6 +57,7 @@ internal static class Profiler
         Finding[] emulated = host.Emulation is null ? [] :
             [Finding.Warning("emulated", $"This profile was taken under {host.Emulation}.", "Its CPU times are not those of a real machine.", "Do not forecast from it.")];
         profile = profile with { Host = host, Evidence = evidence, StartedAt = startedAt, Partial = interrupted.IsCancellationRequested, Findings = [.. profile.Findings, .. emulated] };
-        return profile with { Attribution = Attribution.Of(profile) };
+        Finding[] unexplained = [.. ProfileFindings.UnexplainedLoad(profile)];
+        return profile with { Attribution = unexplained.Length == 0 ? Attribution.Of(profile) : null, Findings = [.. profile.Findings, .. unexplained] };
     }
 }

@@ -58,6 +58,24 @@ public class ForecasterTests
         Assert.True(process.HighPercent >= 50);
     }
 
+    [Fact]
+    public void An_uncounted_process_makes_no_more_calls_than_its_machine()
+    {
+        var profile = Profile(calls: null);
+        var process = Measured(profile with { Machine = profile.Machine with { SystemCallsPerSecond = 1000 } }).Processes[0];
+        Assert.InRange(process.HighPercent!.Value, 0.1, 0.4);
+    }
+
+    [Fact]
+    public void Load_that_no_process_explains_is_named_and_never_passes()
+    {
+        Assert.Empty(ProfileFindings.UnexplainedLoad(Profile()));
+        var busier = Profile() with { Machine = new() { CpuPercent = 25, PrivilegedPercent = 5 } };
+        var finding = Assert.Single(ProfileFindings.UnexplainedLoad(busier));
+        Assert.Contains("only 25%", finding.Message);
+        Assert.Equal(BudgetOutcome.Inconclusive, Measured(busier with { Findings = [finding] }, new Budget(500, [])).Outcome);
+    }
+
     [Theory]
     [InlineData(5, "over-budget")]
     [InlineData(15, "inconclusive")]
