@@ -43,7 +43,7 @@ internal static class StateBenchmark
         string path = Path.Combine(Shell.Folder, "machines.csv");
         File.WriteAllLines(path, Enumerable.Range(0, machines).Select(index => $"SRV{index},{string.Join(',', flags.Select(_ => random.Next(4) > 0))}").Prepend($"PSComputerName,{string.Join(',', flags)}"));
         var clock = Stopwatch.StartNew();
-        double kib = await Shell.NumberAsync(@"(\d+)", "sh", "-c", "/usr/bin/time -f %M \"$0\" status --from \"$1\" --format \"$2\" 2>&1 >/dev/null", Published, path, format);
+        double kib = await Shell.PeakKibAsync(Published, "status", "--from", path, "--format", format);
         return (clock.Elapsed.TotalSeconds, kib / 1024);
     }
 

@@ -25,7 +25,7 @@ internal static class TraceBenchmark
         string path = Path.Combine(Shell.Folder, "trace.etl");
         await File.WriteAllBytesAsync(path, trace.Bytes);
         var clock = Stopwatch.StartNew();
-        double kib = await Shell.NumberAsync(@"(\d+)", "sh", "-c", "/usr/bin/time -f %M \"$0\" profile --from \"$1\" 2>&1 >/dev/null", Shell.Product, path);
+        double kib = await Shell.PeakKibAsync(Shell.Product, "profile", "--from", path);
         double seconds = clock.Elapsed.TotalSeconds;
         Console.WriteLine($"{new FileInfo(path).Length >> 20} MiB: {seconds:0.00} s, {kib / 1024:0} MiB of memory");
         File.Delete(path);

@@ -1,6 +1,7 @@
 using System.CommandLine;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Runs;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -30,6 +31,8 @@ internal static class BudgetOptions
             : gates.Length == 0 ? null
             : throw new UserException("--gate says what a budget applies to, and there is none. Add --budget PERCENT.");
     }
+
+    public static void RequireGatesMatch(Budget? budget, IEnumerable<string> workloadIds) => WorkloadPattern.RequireMatches(Gate.Name, budget?.Gates ?? [], [.. workloadIds]);
 
     public static ExitCode ExitCodeOf(BudgetOutcome? outcome) => outcome switch
     {

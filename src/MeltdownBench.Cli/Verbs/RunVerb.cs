@@ -30,7 +30,7 @@ internal sealed class RunVerb() : Verb(
             throw new UserException("--budget needs something to compare with. Add --baseline SIDE.");
         }
 
-        WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
+        BudgetOptions.RequireGatesMatch(budget, request.Workloads.Select(workload => workload.Id));
         if (parsed.GetValue(DryRun))
         {
             var plan = request.Plan(interrupted);

@@ -2,7 +2,6 @@ using System.CommandLine;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Mitigations;
-using MeltdownBench.Core.Runs;
 using MeltdownBench.Platform;
 using MeltdownBench.Reports.Documents;
 using MeltdownBench.Workloads.Harness;
@@ -21,7 +20,7 @@ internal sealed class TrialVerb() : Verb(
         // Every round is taken twice.
         var request = MeasuringOptions.Read(parsed, timeFactor: 2);
         var budget = BudgetOptions.Read(parsed);
-        WorkloadPattern.RequireMatches("--gate", budget?.Gates ?? [], [.. request.Workloads.Select(workload => workload.Id)]);
+        BudgetOptions.RequireGatesMatch(budget, request.Workloads.Select(workload => workload.Id));
         if (OperatingSystem.IsWindows() && request.Workloads.FirstOrDefault(workload => workload.Role != Worker.CatalogRole) is { } foreign)
         {
             throw new UserException($"{foreign.Id} is another program, and Windows is not known to pass SSBD on to it. Use --disk-engine built-in, and no --command.");

@@ -62,7 +62,9 @@ internal sealed partial class PerformanceMonitorCsv
 
     private Counter? Find(string set, string instance, string name) => byPath[(set, instance, name)].FirstOrDefault();
 
-    private double? Machine(string name) => (Find("PROCESSOR INFORMATION", Total, name) ?? Find("PROCESSOR", Total, name))?.Latest;
+    private Counter? AllProcessors(string name) => Find("PROCESSOR INFORMATION", Total, name) ?? Find("PROCESSOR", Total, name);
+
+    private double? Machine(string name) => AllProcessors(name)?.Latest;
 
     private void TakeRow(string path, CsvReader csv, char thousandsMark, double seconds)
     {
@@ -95,7 +97,7 @@ internal sealed partial class PerformanceMonitorCsv
             };
         }).Where(process => process.CpuPercent is not null).ToLookup(process => process.Name.ToUpperInvariant() is Total or "IDLE");
 
-        var total = Find("PROCESSOR INFORMATION", Total, ProcessorTime) ?? Find("PROCESSOR", Total, ProcessorTime);
+        var total = AllProcessors(ProcessorTime);
         if (!processes[false].Any() && total is not { Count: > 0 })
         {
             throw new UserException($@"'{path}' has no values of \Process(*)\% Processor Time or \Processor(_Total)\% Processor Time under those English names. Record those, with % Privileged Time.");
