@@ -4,12 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 command -v perf >/dev/null || tools/install-packages.sh linux-perf
-tools/install-packages.sh hyperfine fio
-if [ "${1:-}" = state ]; then
-    tools/install-packages.sh spectre-meltdown-checker time
+tools/install-packages.sh hyperfine fio time
+[ "${1:-}" != state ] || tools/install-packages.sh spectre-meltdown-checker
+if [ "${1:-}" = state ] || [ "${1:-}" = fleet ]; then
     scripts/publish.sh linux-x64 >&2
 fi
-[ "${1:-}" != trace ] || tools/install-packages.sh time
 with_tracefs=()
 if [ "${1:-}" = forecast ] || [ "${1:-}" = profiler ]; then
     # RUNLEVEL=1 keeps Debian from starting these as services. The benchmark starts its own, on loopback.

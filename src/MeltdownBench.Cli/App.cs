@@ -1,4 +1,5 @@
 using System.CommandLine;
+using System.CommandLine.Parsing;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -13,6 +14,8 @@ internal static class App
     public static string Version { get; } =
         typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion.Split('+')[0];
 
+    public static string Generator => $"MeltdownBench {Version}";
+
     public static int Run(string[] args)
     {
         var root = new RootCommand("Measures what the Meltdown and Spectre family of mitigations costs this machine.")
@@ -23,6 +26,9 @@ internal static class App
             new CompareVerb(),
             new ProfileVerb(),
             new ForecastVerb(),
+            ChangeVerb.Group(),
+            new FleetVerb(),
+            new ReportVerb(),
             new TrialVerb(),
             new ImportVerb(),
             new ListVerb(),
@@ -32,7 +38,7 @@ internal static class App
         var parsed = root.Parse(args.Length == 0 ? ["--help"] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
         if (parsed.Errors.Count > 0)
         {
-            string name = parsed.CommandResult.Command == root ? "" : $" {parsed.CommandResult.Command.Name}";
+            string name = string.Concat(parsed.Tokens.Where(token => token.Type == TokenType.Command).Select(token => $" {token.Value}"));
             return Fail($"{string.Join(' ', parsed.Errors[^1].Message.Split('\n', StringSplitOptions.TrimEntries))} See 'meltdownbench{name} --help'.");
         }
 

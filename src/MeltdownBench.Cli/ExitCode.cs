@@ -1,3 +1,6 @@
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+
 namespace MeltdownBench.Cli;
 
 internal enum ExitCode
@@ -12,4 +15,24 @@ internal enum ExitCode
     NotCleared = 3,
 
     Interrupted = 130,
+}
+
+internal static class ExitCodes
+{
+    public static ExitCode Of(BudgetOutcome? outcome) => outcome switch
+    {
+        BudgetOutcome.OverBudget => ExitCode.CheckFailed,
+        BudgetOutcome.Inconclusive => ExitCode.NotCleared,
+        _ => ExitCode.Done,
+    };
+
+    public static ExitCode Of(ExpectationOutcome? outcome) => outcome switch
+    {
+        null or ExpectationOutcome.InEffect => ExitCode.Done,
+        ExpectationOutcome.Unknown or ExpectationOutcome.Pending => ExitCode.NotCleared,
+        _ => ExitCode.CheckFailed,
+    };
+
+    /// <summary>A failure that is shown counts over one that is only not ruled out.</summary>
+    public static ExitCode Worst(ExitCode first, ExitCode second) => first == ExitCode.CheckFailed || second == ExitCode.Done ? first : second;
 }

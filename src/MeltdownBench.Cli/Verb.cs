@@ -1,8 +1,10 @@
 using System.CommandLine;
+using MeltdownBench.Cli.Verbs;
 using MeltdownBench.Core;
 using MeltdownBench.Formats;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Reports;
+using MeltdownBench.Reports.Documents;
 using MeltdownBench.Reports.Html;
 using MeltdownBench.Reports.Model;
 
@@ -10,8 +12,8 @@ namespace MeltdownBench.Cli;
 
 internal enum OutputFormat { Text, Json, Csv, Markdown }
 
-/// <summary>What a verb found: the document for programs, the report for people, and the exit code.</summary>
-internal sealed record Result(object Document, Report Report, ExitCode ExitCode = ExitCode.Done);
+/// <summary>What a verb found: a document, and the exit code.</summary>
+internal sealed record Result(object Document, ExitCode ExitCode = ExitCode.Done);
 
 /// <summary>A command with a result. It has the options that all of them share, and shows the result in the form asked for.</summary>
 internal abstract class Verb : Command
@@ -21,6 +23,7 @@ internal abstract class Verb : Command
 
     private readonly Option<string> html = new("--html") { Description = "Also write a self-contained HTML report.", HelpName = "FILE" };
 
+    private readonly Option<string> csv = new("--csv") { Description = "Also write a CSV file that Excel opens correctly.", HelpName = "FILE" };
     private readonly Option<string> results = new("--results")
     {
         Description = $"Where runs are kept (default: {RunStore.Variable}, else the local application data folder).",
@@ -44,6 +47,7 @@ internal abstract class Verb : Command
 
         Add(format);
         Add(html);
+        Add(csv);
         Add(results);
     }
 
@@ -54,43 +58,59 @@ internal abstract class Verb : Command
 
     protected RunStore Store(ParseResult parsed) => RunStore.At(parsed.GetValue(results));
 
-    protected string? HtmlPath(ParseResult parsed) => parsed.GetValue(html);
-
     public int ExecuteAndShow(ParseResult parsed, CancellationToken interrupted)
     {
-        string? page = HtmlPath(parsed);
-        if (page is not null)
-        {
-            OutputFile.RequireWritable(html.Name, page, mayReplaceReport: true);
-        }
+        string? page = parsed.GetValue(html), sheet = parsed.GetValue(csv);
+        RequireOutputsWritable(parsed);
 
         var result = Execute(parsed, interrupted);
-        Show(result, parsed.GetValue(format));
+        var report = AnyReport.Of(result.Document);
+        Show(result.Document, report, parsed.GetValue(format));
         if (page is not null)
         {
-            OutputFile.Write(page, HtmlWriter.Render(result.Report, $"MeltdownBench {App.Version}"), overwrite: true);
+            OutputFile.Write(page, HtmlWriter.Render(report, App.Generator), overwrite: true);
             App.Tell($"Report: {Path.GetFullPath(page)}");
+        }
+
+        if (sheet is not null)
+        {
+            OutputFile.Write(sheet, CsvTableWriter.ForExcel(report.Data), overwrite: true);
         }
 
         return (int)result.ExitCode;
     }
 
-    private static void Show(Result result, OutputFormat format)
+    private void RequireOutputsWritable(ParseResult parsed)
+    {
+        var outputs = Options.Where(option => option == html || option == csv || option.Name == SavingOptions.OutputName).Cast<Option<string>>()
+            .Select(option => (Option: option, Path: parsed.GetValue(option)!)).Where(output => output.Path is not null).ToList();
+        foreach (var (option, path) in outputs)
+        {
+            OutputFile.RequireWritable(option.Name, path, option == html ? HtmlWriter.IsFirstLine : option == csv ? CsvTableWriter.IsFirstLine : null);
+        }
+
+        if (outputs.GroupBy(output => Path.GetFullPath(output.Path), output => output.Option.Name, StringComparer.OrdinalIgnoreCase).FirstOrDefault(same => same.Count() > 1) is { } shared)
+        {
+            throw new UserException($"{Words.List(shared)} both name '{shared.Key}'. Give each a file of its own.");
+        }
+    }
+
+    private static void Show(object document, Report report, OutputFormat format)
     {
         using var output = App.OpenOutput();
         switch (format)
         {
             case OutputFormat.Json:
-                DocumentJson.Write(result.Document, output.BaseStream);
+                DocumentJson.Write(document, output.BaseStream);
                 break;
             case OutputFormat.Csv:
-                CsvTableWriter.Write(result.Report.Data, output);
+                CsvTableWriter.Write(report.Data, output);
                 break;
             case OutputFormat.Markdown:
-                MarkdownWriter.Write(result.Report, output);
+                MarkdownWriter.Write(report, output);
                 break;
             default:
-                TerminalWriter.Write(result.Report, output, TerminalWriter.OutputTakesColour);
+                TerminalWriter.Write(report, output, TerminalWriter.OutputTakesColour);
                 break;
         }
     }

@@ -20,6 +20,9 @@ internal static class Words
         return all.Count <= 1 ? string.Concat(all) : $"{string.Join(", ", all.SkipLast(1))} and {all[^1]}";
     }
 
+    /// <summary>For quoting a user's text, which may be a whole file.</summary>
+    public static string Shortened(string text, int most = 40) => text.Length > most ? text[..(most - 3)] + "..." : text;
+
     public static string Duration(double nanoseconds) => nanoseconds switch
     {
         < 999.5 => $"{ThreeDigits(nanoseconds)} ns",

@@ -6,7 +6,8 @@ namespace MeltdownBench.Formats;
 internal static class OutputFile
 {
     /// <summary>Fails now for a path that would fail after the measuring, or that holds something worth keeping.</summary>
-    public static void RequireWritable(string option, string path, bool mayReplaceReport)
+    /// <param name="isOurFirstLine">Tells an earlier report, which may be replaced, from a saved result, which cannot be taken again.</param>
+    public static void RequireWritable(string option, string path, Func<string, bool>? isOurFirstLine = null)
     {
         if (string.IsNullOrWhiteSpace(path) || Directory.Exists(path) || Path.EndsInDirectorySeparator(path))
         {
@@ -16,7 +17,7 @@ internal static class OutputFile
         Guard($"{option} '{path}'", () =>
         {
             bool exists = File.Exists(path);
-            if (exists && new FileInfo(path).Length > 0 && !(mayReplaceReport && IsReport(path)))
+            if (exists && new FileInfo(path).Length > 0 && isOurFirstLine?.Invoke(FirstLine(path)) != true)
             {
                 throw new UserException($"{option} '{path}' already exists, and will not be overwritten. Choose another name.");
             }
@@ -46,8 +47,12 @@ internal static class OutputFile
         }
     });
 
-    // Saved DiskSpd results and CLIXML begin with a bracket too, and cannot be taken again.
-    private static bool IsReport(string path) => File.ReadLines(path).FirstOrDefault()?.StartsWith("<!doctype html", StringComparison.OrdinalIgnoreCase) == true;
+    private static string FirstLine(string path)
+    {
+        using var reader = new StreamReader(path);
+        char[] start = new char[1024];
+        return new string(start, 0, reader.ReadBlock(start)).Split('\r', '\n')[0];
+    }
 
     private static string Beside(string path) => Path.Combine(Path.GetDirectoryName(Path.GetFullPath(path))!, $".{Guid.NewGuid():N}.tmp");
 

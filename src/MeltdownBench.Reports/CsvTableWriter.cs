@@ -15,6 +15,16 @@ internal static class CsvTableWriter
         }
     }
 
+    /// <summary>Without the byte-order mark, Excel reads the file in the local code page.</summary>
+    public static string ForExcel(DataTable table)
+    {
+        using var text = new StringWriter();
+        Write(table, text);
+        return $"\uFEFF{text}";
+    }
+
+    public static bool IsFirstLine(string line) => line.EndsWith(",findings", StringComparison.Ordinal) || line.EndsWith(",sensitiveTo", StringComparison.Ordinal);
+
     private static string Field(object? value) => value switch
     {
         null => "",

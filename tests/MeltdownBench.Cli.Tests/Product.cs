@@ -3,6 +3,7 @@ using System.Text.Json;
 using CliWrap;
 using CliWrap.Buffered;
 using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Changes;
 using MeltdownBench.Formats.Documents;
 
 namespace MeltdownBench.Cli.Tests;
@@ -35,10 +36,13 @@ internal sealed class Product : IDisposable
     /// <summary>The program and the arguments that come before the user's.</summary>
     public string[] Launcher { get; init; } = [Rig.Executable];
 
+    public Dictionary<string, string?> Variables { get; init; } = [];
+
     public Command Command(params string[] arguments) => CliWrap.Cli.Wrap(Launcher[0])
         .WithArguments([.. Launcher[1..], .. arguments])
         .WithWorkingDirectory(Folder.Path)
-        .WithEnvironmentVariables(variables => variables.Set(RunStore.Variable, Results).Set("TMPDIR", Folder.Folder("scratch")).Set("LC_ALL", "de_DE.UTF-8"))
+        .WithEnvironmentVariables(variables => variables
+            .Set(RunStore.Variable, Results).Set(EvidenceFolder.Variable, Folder["changes"]).Set("TMPDIR", Folder.Folder("scratch")).Set("LC_ALL", "de_DE.UTF-8").Set(Variables))
         .WithValidation(CommandResultValidation.None);
 
     public async Task<Outcome> RunAsync(params string[] arguments)
@@ -49,6 +53,18 @@ internal sealed class Product : IDisposable
     }
 
     public string Save(RunDocument run) => Folder.Write($"{run.Label}.json", DocumentJson.Serialize(run));
+
+    /// <summary>The stored examples as this machine's change CHG1, with its after already taken.</summary>
+    public string SaveExampleChange()
+    {
+        string folder = Directory.CreateDirectory(new EvidenceFolder(Folder["changes"], "CHG1", Environment.MachineName).Folder).FullName;
+        foreach (var (from, to) in new[] { ("run-1/before.json", "before.json"), ("run-1/after.json", "after.json"), ("change-plan-1.json", "plan.json") })
+        {
+            File.Copy(Rig.Fixture(from), Path.Combine(folder, to));
+        }
+
+        return folder;
+    }
 
     public void Dispose() => Folder.Dispose();
 }

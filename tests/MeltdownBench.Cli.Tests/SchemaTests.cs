@@ -1,10 +1,14 @@
+using System.Text;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using System.Text.Json.Schema;
 using System.Text.Json.Serialization.Metadata;
+using System.Text.RegularExpressions;
 using Json.Schema;
+using MeltdownBench.Core.Changes;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Exposure;
+using MeltdownBench.Core.Fleet;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Core.Runs;
@@ -25,12 +29,17 @@ public class SchemaTests
         ["profile"] = (typeof(ProfileDocument), ["profile", "--seconds", "1"]),
         ["profile-comparison"] = (typeof(ProfileComparison), ["compare", Rig.Fixture("profile-1.json"), Rig.Fixture("perfmon.csv")]),
         ["forecast"] = (typeof(ForecastDocument), ["forecast", "--profile", Rig.Fixture("profile-1.json"), "--enable", "ssbd", "--budget", "5"]),
+        ["fleet"] = (typeof(FleetDocument), ["fleet", Rig.Fixture("run-1"), "--budget", "5", "--expect", "0"]),
+        ["change"] = (typeof(ChangeDocument), ["change", "complete", "CHG1", "--settle", "0"]),
+        ["change-plan"] = (typeof(ChangePlan), []),
         ["plan"] = (typeof(RunPlan), ["run", "--dry-run"]),
         ["runs"] = (typeof(RunList), ["list", "runs", "--results", Rig.Fixture("run-1")]),
         ["workloads"] = (typeof(WorkloadList), ["list", "workloads"]),
     };
 
     public static TheoryData<string> Names => [.. Documents.Keys];
+
+    public static TheoryData<string> Results => [.. Documents.Keys.Except(["change-plan"])];
 
     /// <summary>After a deliberate change to a document, run this test once with UPDATE_SCHEMAS=1.</summary>
     [Theory]
@@ -48,10 +57,27 @@ public class SchemaTests
 
         Assert.True(JsonNode.DeepEquals(current, JsonNode.Parse(File.ReadAllText(path))), $"{path} is out of date.");
         using var product = new Product();
-        var output = JsonNode.Parse((await product.RunAsync([.. Documents[name].Command, "--format", "json"])).Output)!;
+        string plan = Path.Combine(product.SaveExampleChange(), "plan.json");
+        var output = JsonNode.Parse(name == "change-plan" ? File.ReadAllText(plan) : (await product.RunAsync([.. Documents[name].Command, "--format", "json"])).Output)!;
         Assert.True(JsonSchema.FromFile(path).Evaluate(output).IsValid);
         output["format"] = "other";
         Assert.False(JsonSchema.FromFile(path).Evaluate(output).IsValid);
+    }
+
+    [Theory]
+    [MemberData(nameof(Results))]
+    public async Task Report_shows_a_saved_document_as_its_verb_did(string name)
+    {
+        using var product = new Product();
+        product.SaveExampleChange();
+        string saved = product.Folder.Write("saved.json", (await product.RunAsync([.. Documents[name].Command, "--format", "json", "--html", "first.html"])).Output, Encoding.Unicode);
+
+        var again = (await product.RunAsync("report", saved, "--format", "json", "--html", "again.html")).Expect(0);
+
+        // Derived figures may move in their seventh digit, since that is where saving rounds them. Clip paths are numbered as they are drawn.
+        static string Shape(string text) => Regex.Replace(text, "cl_[0-9a-f]+|-?[0-9][0-9.,E-]*", "0");
+        Assert.Equal(Shape(File.ReadAllText(saved)), Shape(again.Output));
+        Assert.Equal(Shape(File.ReadAllText(product.Folder["first.html"])), Shape(File.ReadAllText(product.Folder["again.html"])));
     }
 
     // The exporter cannot see inside our own converters.

@@ -29,6 +29,20 @@ internal static class Rig
         Skip.IfNot(present, $"Needs {what}.");
     }
 
+    /// <summary>The folder that scripts/publish.sh made. Only .ci/run names one, so a stale build is never tested by accident.</summary>
+    public static string Build(string runtime)
+    {
+        string? published = Environment.GetEnvironmentVariable("MELTDOWNBENCH_PUBLISHED");
+        Require(published is not null && Directory.Exists(Path.Combine(published, runtime)), $"the {runtime} build under MELTDOWNBENCH_PUBLISHED, as .ci/run sets up");
+        return Path.Combine(published!, runtime);
+    }
+
+    public static void Root()
+    {
+        LinuxOnly();
+        Require(Environment.IsPrivilegedProcess, "root");
+    }
+
     public static void LinuxOnly() => Skip.IfNot(OperatingSystem.IsLinux(), "Needs Linux.");
 
     private static string FindRepository(DirectoryInfo folder) =>

@@ -17,6 +17,9 @@ switch (args)
     case ["trace"]:
         await TraceBenchmark.RunAsync();
         return 0;
+    case ["fleet"]:
+        await FleetBenchmark.RunAsync();
+        return 0;
     case ["state"]:
         await StateBenchmark.RunAsync();
         return 0;
@@ -31,6 +34,6 @@ switch (args)
         PeerVerdicts.PrintEngineSamples(double.Parse(seconds, null));
         return 0;
     default:
-        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | forecast | profiler | trace | slowdown MULTIPLICATIONS COMMAND...");
+        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | fleet | forecast | profiler | trace | slowdown MULTIPLICATIONS COMMAND...");
         return 1;
 }

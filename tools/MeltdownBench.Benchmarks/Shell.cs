@@ -14,6 +14,8 @@ internal static class Shell
 
     public static string Product { get; } = Path.Combine(AppContext.BaseDirectory, "meltdownbench");
 
+    public static string Published { get; } = Path.GetFullPath("artifacts/publish/linux-x64/meltdownbench");
+
     public static async Task<string> OutputAsync(params string[] command) =>
         (await CliWrap.Cli.Wrap(command[0]).WithArguments(command[1..]).ExecuteBufferedAsync()).StandardOutput;
 

@@ -9,11 +9,9 @@ namespace MeltdownBench.Benchmarks;
 /// <summary>The published build's status beside spectre-meltdown-checker, and on a large file. The checker needs root.</summary>
 internal static class StateBenchmark
 {
-    private static readonly string Published = Path.GetFullPath("artifacts/publish/linux-x64/meltdownbench");
-
     public static async Task RunAsync()
     {
-        var (ours, ourSeconds) = await TimeAsync(Published, "status", "--format", "json");
+        var (ours, ourSeconds) = await TimeAsync(Shell.Published, "status", "--format", "json");
         var (theirs, theirSeconds) = await TimeAsync("spectre-meltdown-checker", "--batch", "json");
         Console.WriteLine($"status: {ourSeconds:0.00} s; spectre-meltdown-checker: {theirSeconds:0.00} s; ratio {ourSeconds / theirSeconds:0.000}");
 
@@ -43,7 +41,7 @@ internal static class StateBenchmark
         string path = Path.Combine(Shell.Folder, "machines.csv");
         File.WriteAllLines(path, Enumerable.Range(0, machines).Select(index => $"SRV{index},{string.Join(',', flags.Select(_ => random.Next(4) > 0))}").Prepend($"PSComputerName,{string.Join(',', flags)}"));
         var clock = Stopwatch.StartNew();
-        double kib = await Shell.PeakKibAsync(Published, "status", "--from", path, "--format", format);
+        double kib = await Shell.PeakKibAsync(Shell.Published, "status", "--from", path, "--format", format);
         return (clock.Elapsed.TotalSeconds, kib / 1024);
     }
 

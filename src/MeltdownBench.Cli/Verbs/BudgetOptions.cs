@@ -27,17 +27,12 @@ internal static class BudgetOptions
     public static Budget? Read(ParseResult parsed)
     {
         string[] gates = parsed.GetValue(Gate) ?? [];
-        return parsed.GetValue(Percent) is { } percent ? new Budget(percent, gates, parsed.GetValue(IgnoreBoot))
+        return parsed.GetValue(Percent) is { } percent ? new Budget(percent, gates, IgnoresBoot(parsed))
             : gates.Length == 0 ? null
             : throw new UserException("--gate says what a budget applies to, and there is none. Add --budget PERCENT.");
     }
 
     public static void RequireGatesMatch(Budget? budget, IEnumerable<string> workloadIds) => WorkloadPattern.RequireMatches(Gate.Name, budget?.Gates ?? [], [.. workloadIds]);
 
-    public static ExitCode ExitCodeOf(BudgetOutcome? outcome) => outcome switch
-    {
-        BudgetOutcome.OverBudget => ExitCode.CheckFailed,
-        BudgetOutcome.Inconclusive => ExitCode.NotCleared,
-        _ => ExitCode.Done,
-    };
+    public static bool IgnoresBoot(ParseResult parsed) => parsed.GetValue(IgnoreBoot);
 }

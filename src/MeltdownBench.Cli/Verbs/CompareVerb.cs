@@ -5,7 +5,6 @@ using MeltdownBench.Core.Exposure;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Formats.Traces;
 using MeltdownBench.Platform;
-using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -32,11 +31,11 @@ internal sealed class CompareVerb() : Verb("compare", "Compare each later side w
             var profiles = names is [var before, var after] && BudgetOptions.Read(parsed) is null
                 ? ProfileComparison.Of(Path.GetFileName(before), ProfileFile.Read(before), Path.GetFileName(after), ProfileFile.Read(after))
                 : throw new UserException("Profiles are compared two at a time and have no verdict, so no budget. Use 'forecast --budget' to gate one.");
-            return new Result(profiles, ProfileReport.Of(profiles));
+            return new Result(profiles);
         }
 
         var loader = new SideLoader(Store(parsed), Machine.Name) { ChosenHost = parsed.GetValue(Host) };
         var document = SideComparer.Compare([.. names.Select(loader.Load)], BudgetOptions.Read(parsed));
-        return new Result(document, ComparisonReport.Of(document), BudgetOptions.ExitCodeOf(document.Outcome));
+        return new Result(document, ExitCodes.Of(document.Outcome));
     }
 }

@@ -1,6 +1,5 @@
 using System.CommandLine;
 using MeltdownBench.Core.Mitigations.Windows;
-using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -13,6 +12,6 @@ internal sealed class ExplainVerb() : Verb("explain", "Say what a FeatureSetting
     {
         var explanation = Explanation.Of(
             OverrideValue.Parse(Value.Name, parsed.GetRequiredValue(Value)), parsed.GetValue(Mask) is { } mask ? OverrideValue.Parse(Mask.Name, mask) : null);
-        return new Result(explanation, ExplanationReport.Of(explanation));
+        return new Result(explanation);
     }
 }

@@ -7,7 +7,6 @@ using MeltdownBench.Core.Mitigations.Windows;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Formats.Traces;
 using MeltdownBench.Platform;
-using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -34,7 +33,7 @@ internal sealed class ForecastVerb() : Verb(
         var forecast = value is not null ? Forecaster.FromOverride(OverrideValue.Parse(Override.Name, value), profile, budget)
             : sides.Length == 0 ? Forecaster.FromPublished(enable, disable, profile, budget)
             : Measured(SideComparer.Compare([.. sides.Select(new SideLoader(Store(parsed), Machine.Name).Load)]), profile, budget);
-        return new Result(forecast, ForecastReport.Of(forecast), BudgetOptions.ExitCodeOf(forecast.Outcome));
+        return new Result(forecast, ExitCodes.Of(forecast.Outcome));
     }
 
     private static ForecastDocument Measured(ComparisonDocument runs, ProfileDocument profile, Budget? budget) =>

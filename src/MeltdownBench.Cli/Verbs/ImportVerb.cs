@@ -1,7 +1,6 @@
 using System.CommandLine;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Formats.DiskSpd;
-using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -11,12 +10,12 @@ internal sealed class ImportVerb() : Verb("import", "Turn DiskSpd results into a
 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
-        var destination = SavingOptions.Read(parsed, Store(parsed), HtmlPath(parsed));
+        var destination = SavingOptions.Read(parsed, Store(parsed));
         string[] files = parsed.GetRequiredValue(Files);
         var run = DiskSpdImport.ToRun(
             [.. files.SelectMany(DiskSpdOutput.Read)], destination.Label, new ImportFacts(DateTimeOffset.UtcNow, files), new ToolFacts(App.Version));
         destination.Store.RequireWritable();
         destination.Save(run);
-        return new Result(run, RunReport.Of(run));
+        return new Result(run);
     }
 }

@@ -1,6 +1,5 @@
 using System.CommandLine;
 using MeltdownBench.Core.Runs;
-using MeltdownBench.Reports.Documents;
 using MeltdownBench.Workloads;
 
 namespace MeltdownBench.Cli.Verbs;
@@ -15,12 +14,12 @@ internal sealed class ListVerb() : Verb("list", "List the workloads or the saved
         {
             var catalog = new WorkloadList([.. Catalog.All.Select(each => new WorkloadSummary(
                 each.Id, each.Version, Preset.All.First(preset => preset.Includes(each)).Name, each.Operation, each.SensitiveTo))]);
-            return new Result(catalog, ListReport.Of(catalog));
+            return new Result(catalog);
         }
 
         var store = Store(parsed);
         var (runs, unreadable) = store.Scan();
         var list = new RunList(store.Folder, [.. runs.Select(RunSummary.Of)], unreadable);
-        return new Result(list, ListReport.Of(list));
+        return new Result(list);
     }
 }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
 using MeltdownBench.Workloads;
 using MeltdownBench.Workloads.Disk;
 using MeltdownBench.Workloads.Harness;
@@ -43,20 +44,43 @@ internal static class MeasuringOptions
 
     public static IReadOnlyList<Option> All { get; } = [PresetName, Only, Skip, Directory, Commands, Prepare, CommandLimit, Engine, DiskSpd, Settle, Seconds, RoundLimit];
 
-    public static RunRequest Read(ParseResult parsed, int timeFactor = 1)
+    /// <summary>What a change does not save with its before: how long to wait, and anything that names a program to run.</summary>
+    public static IReadOnlyList<Option> Unsaved { get; } = [Commands, Prepare, CommandLimit, DiskSpd, Settle];
+
+    public static MeasuringChoice Choice(ParseResult parsed) => new(
+        parsed.GetRequiredValue(PresetName).Name,
+        parsed.GetValue(Only) ?? [],
+        parsed.GetValue(Skip) ?? [],
+        parsed.GetValue(Directory),
+        parsed.GetValue(Engine),
+        parsed.GetValue(Seconds),
+        parsed.GetValue(RoundLimit));
+
+    public static string? GivenDiskSpd(ParseResult parsed) => parsed.GetValue(DiskSpd);
+
+    public static IReadOnlyList<WorkloadDefinition> UserCommands(ParseResult parsed) => UserCommand.Define(
+        parsed.GetValue(Commands) ?? [], parsed.GetValue(Prepare) ?? [], TimeSpan.FromSeconds(parsed.GetValue(CommandLimit) ?? DefaultCommandLimitSeconds));
+
+    /// <summary>The programs of this request, as arguments for a later one.</summary>
+    public static IEnumerable<string> UnsavedArguments(ParseResult parsed, RunRequest request) =>
+    [
+        .. new[] { Commands, Prepare }.SelectMany(option => parsed.GetValue(option) ?? [], (option, value) => $"{option.Name}={value}"),
+        .. parsed.GetValue(CommandLimit) is { } limit ? [$"{CommandLimit.Name}={limit}"] : (string[])[],
+        .. request.DiskSpdPath is { } path ? [$"{DiskSpd.Name}={path}"] : (string[])[],
+    ];
+
+    public static RunRequest Read(ParseResult parsed, MeasuringChoice? choice = null, int timeFactor = 1, double defaultSettleMinutes = 0)
     {
-        var preset = parsed.GetRequiredValue(PresetName);
-        var commands = UserCommand.Define(
-            parsed.GetValue(Commands) ?? [], parsed.GetValue(Prepare) ?? [], TimeSpan.FromSeconds(parsed.GetValue(CommandLimit) ?? DefaultCommandLimitSeconds));
-        var (workloads, findings) = DiskEngine.Apply(
-            Catalog.Select(preset, commands, parsed.GetValue(Only) ?? [], parsed.GetValue(Skip) ?? []), parsed.GetValue(Engine), parsed.GetValue(DiskSpd));
+        choice ??= Choice(parsed);
+        var preset = Preset.All.FirstOrDefault(each => each.Name == choice.Preset) ?? throw new UserException($"The saved preset '{choice.Preset}' is not known. Use a newer MeltdownBench.");
+        var (workloads, diskSpd, findings) = DiskEngine.Apply(Catalog.Select(preset, UserCommands(parsed), choice.Only, choice.Skip), choice.DiskEngine, GivenDiskSpd(parsed));
         return new RunRequest(
             preset.Name,
             workloads,
-            parsed.GetValue(Seconds) is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count) * timeFactor,
-            parsed.GetValue(Directory) ?? ScratchFolder.DefaultParent,
-            TimeSpan.FromSeconds(parsed.GetValue(RoundLimit) ?? DefaultRoundLimitSeconds),
-            TimeSpan.FromMinutes(parsed.GetValue(Settle) ?? 0))
-        { Findings = findings };
+            choice.Seconds is { } seconds ? TimeSpan.FromSeconds(seconds) : preset.TimeFor(workloads.Count) * timeFactor,
+            choice.Directory ?? ScratchFolder.DefaultParent,
+            TimeSpan.FromSeconds(choice.RoundLimitSeconds ?? DefaultRoundLimitSeconds),
+            TimeSpan.FromMinutes(parsed.GetValue(Settle) ?? defaultSettleMinutes))
+        { DiskSpdPath = diskSpd, Findings = findings };
     }
 }

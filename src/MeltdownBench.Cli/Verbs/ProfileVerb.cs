@@ -4,7 +4,6 @@ using MeltdownBench.Formats;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Formats.Traces;
 using MeltdownBench.Platform.Profiling;
-using MeltdownBench.Reports.Documents;
 
 namespace MeltdownBench.Cli.Verbs;
 
@@ -15,13 +14,13 @@ internal sealed class ProfileVerb() : Verb("profile", "Show which processes ente
     private static readonly Option<double?> Seconds = TypedOption.Number("--seconds", "N", $"How long to watch (default: {DefaultSeconds}).", 1, 7 * 86400);
     private static readonly Option<bool> NoCalls = new("--no-calls") { Description = "Do not count system calls, which slows each of them a little." };
     private static readonly Option<string> From = new("--from") { Description = "Read an .etl, an .etl.zip or a Performance Monitor CSV instead.", HelpName = "FILE" };
-    private static readonly Option<string> Output = new("--output", "-o") { Description = "Save the profile as this new file, for forecast and compare.", HelpName = "FILE" };
+    private static readonly Option<string> Output = new(SavingOptions.OutputName, "-o") { Description = "Save the profile as this new file, for forecast and compare.", HelpName = "FILE" };
 
     public override bool IsInterruptible(ParseResult parsed) => parsed.GetValue(From) is null;
 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
-        string? source = parsed.GetValue(From), output = SavingOptions.NewFile(Output, parsed, HtmlPath(parsed));
+        string? source = parsed.GetValue(From), output = parsed.GetValue(Output);
         if (source is not null && parsed.GetValue(Seconds) is not null)
         {
             throw new UserException("--seconds is for a live profile, and --from reads the whole of a saved one. Leave one out.");
@@ -39,6 +38,6 @@ internal sealed class ProfileVerb() : Verb("profile", "Show which processes ente
             OutputFile.Write(output, DocumentJson.Serialize(profile), overwrite: false);
         }
 
-        return new Result(profile, ProfileReport.Of(profile), interrupted.IsCancellationRequested ? ExitCode.Interrupted : ExitCode.Done);
+        return new Result(profile, interrupted.IsCancellationRequested ? ExitCode.Interrupted : ExitCode.Done);
     }
 }

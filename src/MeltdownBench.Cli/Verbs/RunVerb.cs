@@ -4,7 +4,6 @@ using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Formats.Documents;
 using MeltdownBench.Platform;
-using MeltdownBench.Reports.Documents;
 using MeltdownBench.Workloads.Harness;
 
 namespace MeltdownBench.Cli.Verbs;
@@ -22,7 +21,7 @@ internal sealed class RunVerb() : Verb(
         // Everything that can be refused is refused before any time is spent.
         var request = MeasuringOptions.Read(parsed);
         var store = Store(parsed);
-        var destination = SavingOptions.Read(parsed, store, HtmlPath(parsed));
+        var destination = SavingOptions.Read(parsed, store);
         var baseline = parsed.GetValue(Baseline) is { } side ? new SideLoader(store, Machine.Name).Load(side) : null;
         var budget = BudgetOptions.Read(parsed);
         if (budget is not null && baseline is null)
@@ -34,15 +33,15 @@ internal sealed class RunVerb() : Verb(
         if (parsed.GetValue(DryRun))
         {
             var plan = request.Plan(interrupted);
-            return new Result(plan, PlanReport.Of(plan));
+            return new Result(plan);
         }
 
         var run = Measuring.Run(request, [new Arm(destination.Label)], store, store.Checkpoint, interrupted)[0];
         var saved = destination.Save(run);
         var comparison = baseline is null ? null : SideComparer.Compare([baseline, Side.Of(run.Label, [saved])], budget);
         var exitCode = run.Partial ? ExitCode.Interrupted
-            : run.Workloads.Any(result => result.Status == WorkloadStatus.Measured) ? BudgetOptions.ExitCodeOf(comparison?.Outcome)
+            : run.Workloads.Any(result => result.Status == WorkloadStatus.Measured) ? ExitCodes.Of(comparison?.Outcome)
             : ExitCode.Error;
-        return comparison is null ? new Result(run, RunReport.Of(run), exitCode) : new Result(comparison, ComparisonReport.Of(comparison), exitCode);
+        return new Result(comparison ?? (object)run, exitCode);
     }
 }

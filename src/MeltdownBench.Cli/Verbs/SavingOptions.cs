@@ -1,5 +1,4 @@
 using System.CommandLine;
-using MeltdownBench.Core;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Formats;
 using MeltdownBench.Formats.Documents;
@@ -30,6 +29,8 @@ internal sealed record RunDestination(string Label, RunStore Store, string? Copy
 
 internal static class SavingOptions
 {
+    public const string OutputName = "--output";
+
     private static readonly Option<string> Label = new("--label", "-l")
     {
         Description = "A name to compare the run by, such as before or after.",
@@ -37,26 +38,9 @@ internal static class SavingOptions
         DefaultValueFactory = _ => "run",
     };
 
-    private static readonly Option<string> Output = new("--output", "-o") { Description = "Also save the run as this new file.", HelpName = "FILE" };
+    private static readonly Option<string> Output = new(OutputName, "-o") { Description = "Also save the run as this new file.", HelpName = "FILE" };
 
     public static IReadOnlyList<Option> All { get; } = [Label, Output];
 
-    public static RunDestination Read(ParseResult parsed, RunStore store, string? htmlPath) =>
-        new(RunLabel.Checked(parsed.GetRequiredValue(Label)), store, NewFile(Output, parsed, htmlPath));
-
-    /// <summary>The option's path, once it is known that a new file can be written there.</summary>
-    public static string? NewFile(Option<string> option, ParseResult parsed, string? htmlPath)
-    {
-        string? copy = parsed.GetValue(option);
-        if (copy is not null)
-        {
-            OutputFile.RequireWritable(option.Name, copy, mayReplaceReport: false);
-            if (htmlPath is not null && Path.GetFullPath(htmlPath).Equals(Path.GetFullPath(copy), StringComparison.OrdinalIgnoreCase))
-            {
-                throw new UserException($"--output and --html both name '{copy}'. Give each a file of its own.");
-            }
-        }
-
-        return copy;
-    }
+    public static RunDestination Read(ParseResult parsed, RunStore store) => new(RunLabel.Checked(parsed.GetRequiredValue(Label)), store, parsed.GetValue(Output));
 }

@@ -3,7 +3,6 @@ using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Platform;
-using MeltdownBench.Reports.Documents;
 using MeltdownBench.Workloads.Harness;
 
 namespace MeltdownBench.Cli.Verbs;
@@ -34,6 +33,6 @@ internal sealed class TrialVerb() : Verb(
         Arm[] arms = [new("without SSBD", Ssbd: false), new("with SSBD", Ssbd: true)];
         var runs = Measuring.Run(request, arms, Store(parsed), checkpoint: _ => { }, interrupted);
         var document = SsbdTrial.Compare(runs[0], runs[1], budget);
-        return new Result(document, ComparisonReport.Of(document), runs[0].Partial ? ExitCode.Interrupted : BudgetOptions.ExitCodeOf(document.Outcome));
+        return new Result(document, runs[0].Partial ? ExitCode.Interrupted : ExitCodes.Of(document.Outcome));
     }
 }

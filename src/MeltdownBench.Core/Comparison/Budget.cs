@@ -35,6 +35,18 @@ internal sealed record Budget(double Percent, IReadOnlyList<string> Gates, bool 
         };
     }
 
+    /// <summary>Null for a side that passed or had no budget.</summary>
+    public static string? WhyNotPassed(SideComparison comparison)
+    {
+        string Ids() => Words.List(comparison.Workloads.Where(each => each.Outcome == comparison.Outcome).Select(each => each.Id));
+        return comparison.Outcome switch
+        {
+            BudgetOutcome.OverBudget => $"{Ids()}.",
+            BudgetOutcome.Inconclusive => comparison.Findings.FirstOrDefault(finding => finding.Code == Blocked)?.Cause ?? $"The data cannot tell for {Ids()}.",
+            _ => null,
+        };
+    }
+
     /// <summary>Reasons to think that the later side did not measure the change.</summary>
     public IEnumerable<Finding> Doubts(SideComparison comparison)
     {

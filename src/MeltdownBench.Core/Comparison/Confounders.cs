@@ -11,8 +11,7 @@ internal static class Confounders
     private static readonly Fact[] Facts =
     [
         Run("host-differs", "machine", run => run.Host.Name.ToUpperInvariant(), "Two machines differ even when they are built alike.", stopsGauge: true),
-        Host("cpu-differs", "CPU", host => host.Cpu.Name is { } name ? $"{name} (model {host.Cpu.Model}, stepping {host.Cpu.Stepping})" : null,
-            "A virtual machine can move to another host when it restarts.", stopsGauge: true),
+        Host("cpu-differs", "CPU", host => host.Cpu.Identity, "A virtual machine can move to another host when it restarts.", stopsGauge: true),
         Host("cpu-count-differs", "number of logical CPUs", host => host.LogicalCpus,
             "Hyper-Threading was switched or the machine was resized, and that alone changes threaded work.", stopsGauge: true),
         Host("usable-cpus-differ", "number of CPUs left to the benchmark", host => host.UsableCpus == host.LogicalCpus ? "all" : host.UsableCpus,

@@ -27,6 +27,10 @@ internal sealed record Side(string Name, HostStatus State, IReadOnlyList<SavedRu
         return new Side(name, state, runs, findings ?? []);
     }
 
+    /// <summary>Only the runs of the latest boot that has any. An import knows no boot, so it stands alone.</summary>
+    public static Side OfLatestBoot(string name, IReadOnlyList<SavedRun> runs, IReadOnlyList<Finding>? findings = null) => Of(
+        name, runs[^1].Run.Import is not null ? [runs[^1]] : [.. runs.Where(saved => saved.Run.Import is null && saved.Run.SharesBootWith(runs[^1].Run) != false)], findings);
+
     /// <summary>Those about the files, the state as it is decoded today, and the runs.</summary>
     public IEnumerable<Finding> AllFindings => Findings.Union(State.Findings.Concat(Runs.SelectMany(saved => saved.Run.Findings))
         .DistinctBy(finding => finding.Code.StartsWith("diskspd", StringComparison.Ordinal) ? finding.Message : finding.Code));

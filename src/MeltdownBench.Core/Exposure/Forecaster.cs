@@ -11,7 +11,7 @@ internal static class Forecaster
     /// <summary>Below this share of one CPU, a process has too few ticks for a percentage to mean anything.</summary>
     public const double LeastCpuPercent = 1;
 
-    private const string UnsoundCosts = "costs-in-doubt";
+    private const string UnsoundCosts = "costs-in-doubt", OtherCpu = "canary-cpu-differs";
 
     public static ProcessLoad WholeMachine(ProfileDocument profile)
     {
@@ -36,9 +36,9 @@ internal static class Forecaster
         }
 
         List<Finding> findings = [.. comparison.Findings.Where(finding => finding.Severity == Severity.Warning && finding.Code != "workload-missing")];
-        if (!SameCpu(baseline.Host.Cpu, profile.Host.Cpu))
+        if (baseline.Host.Cpu.Identity is not { } cpu || cpu != profile.Host.Cpu.Identity)
         {
-            findings.Insert(0, Finding.Warning("canary-cpu-differs", $"The costs were measured on {baseline.Host.Cpu.Name ?? "an unknown CPU"}, and the profile is of {profile.Host.Cpu.Name ?? "an unknown CPU"}.",
+            findings.Insert(0, Finding.Warning(OtherCpu, $"The costs were measured on {baseline.Host.Cpu.Name ?? "an unknown CPU"}, and the profile is of {profile.Host.Cpu.Name ?? "an unknown CPU"}.",
                 "The same mitigation costs from nothing to a microsecond a call, depending on the CPU.", "Measure a canary with the same CPU."));
         }
 
@@ -53,6 +53,9 @@ internal static class Forecaster
         findings.InsertRange(0, (budget?.Doubts(comparison) ?? []).Select(doubt => doubt with { Code = UnsoundCosts }));
         return Build(CostBasis.Measured, $"'{baseline.Name}' to '{comparison.Side.Name}'", costs, [], profile, budget, findings);
     }
+
+    /// <summary>For costs whose soundness the caller has checked.</summary>
+    public static ForecastDocument FromCosts(EntryCosts costs, ProfileDocument profile) => Build(CostBasis.Measured, "", costs, [], profile, budget: null, []);
 
     public static ForecastDocument FromOverride(uint value, ProfileDocument profile, Budget? budget)
     {
@@ -114,8 +117,6 @@ internal static class Forecaster
     /// <summary>Only Windows counts the machine's calls apart from its processes'; elsewhere the total lacks what they lack.</summary>
     private static double? MachineCalls(ProfileDocument profile) => profile.Host.System == SystemKind.Windows ? profile.Machine.SystemCallsPerSecond : null;
 
-    private static bool SameCpu(CpuFacts left, CpuFacts right) => left.Name is not null && (left.Name, left.Model, left.Stepping) == (right.Name, right.Model, right.Stepping);
-
     private static ForecastDocument Build(
         CostBasis basis, string change, EntryCosts costs, IReadOnlyList<string> unpriced, ProfileDocument profile, Budget? budget, List<Finding> findings)
     {
@@ -130,7 +131,7 @@ internal static class Forecaster
         List<LoadForecast> processes = [.. busy.Select(For).OrderByDescending(each => each.CpuPercent * Math.Abs(each.ChangePercent ?? each.HighPercent!.Value))];
         if (busy.Any(process => process.SystemCallsPerSecond is null))
         {
-            findings.Add(Finding.Warning("calls-not-counted", "The profile has no count of some processes' system calls.",
+            findings.Add(Finding.Warning(ProfileFindings.NoCallsCode, "The profile has no count of some processes' system calls.",
                 "Their range runs from no calls up to all of their privileged time being calls.", "Profile elevated, or as root, for a narrower one."));
         }
 
@@ -142,7 +143,7 @@ internal static class Forecaster
 
         var machine = For(WholeMachine(profile));
         bool mayPass = busy.Count > 0 && unpriced.Count == 0
-            && !findings.Concat(profile.Findings).Any(finding => finding.Code is UnsoundCosts or "canary-cpu-differs" or ProfileFindings.UnexplainedLoadCode);
+            && !findings.Concat(profile.Findings).Any(finding => finding.Code is UnsoundCosts or OtherCpu or ProfileFindings.UnexplainedLoadCode);
         return new ForecastDocument
         {
             Host = profile.Host.Name,

@@ -10,7 +10,9 @@ internal sealed record ProfileComparison(
     string BeforeName, string AfterName, MachineLoad Before, MachineLoad After, IReadOnlyList<ProgramLoads> Programs,
     IReadOnlyList<MitigationChange> MitigationChanges, IReadOnlyList<Finding> Findings)
 {
-    public string Format { get; } = "meltdownbench.profile-comparison/1";
+    public const string CurrentFormat = "meltdownbench.profile-comparison/1";
+
+    public string Format { get; } = CurrentFormat;
 
     public static ProfileComparison Of(string beforeName, ProfileDocument before, string afterName, ProfileDocument after)
     {

@@ -4,9 +4,10 @@ namespace MeltdownBench.Core.Exposure;
 internal static class ProfileFindings
 {
     public const string UnexplainedLoadCode = "load-unexplained";
+    public const string NoCallsCode = "calls-not-counted";
 
     public static Finding NoCalls(string cause, string advice) =>
-        Finding.Warning("calls-not-counted", "System calls were not counted for each process.", cause, advice);
+        Finding.Warning(NoCallsCode, "System calls were not counted for each process.", cause, advice);
 
     public static Finding LostEvents(long count) => Finding.Warning("events-lost", $"The trace lost {count:#,0} events or buffers.",
         "Rates are too low, and system calls may be charged to the wrong process.", "Record it again at a quieter time, or with larger buffers.");

@@ -23,6 +23,9 @@ internal sealed partial record CpuFacts
     /// <summary>Windows: the bytes of the registry's Update Revision, in hex.</summary>
     public string? MicrocodeBytes { get; init; }
 
+    /// <summary>A hypervisor may give several generations one name, so the numbers are part of it.</summary>
+    internal string? Identity => Name is null || Model is null ? Name : $"{Name} (model {Model}, stepping {Stepping})";
+
     internal bool IsIntel => Vendor == Intel;
     internal bool IsAmd => Vendor == Amd;
     internal bool IsAmdOrArm => IsAmd || Arm == true;

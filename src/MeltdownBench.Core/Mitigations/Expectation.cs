@@ -31,6 +31,11 @@ internal sealed record Expectation(
         return status with { Expectation = expectation, Findings = [.. (rollout?.Findings ?? []).Concat(OverrideFindings.For(value)).Union(status.Findings)] };
     }
 
+    /// <summary>What is shown not to be as asked, and why; null if nothing is.</summary>
+    public string? Unmet() => Items.Where(item => item is { Decisive: true, Outcome: > ExpectationOutcome.Unknown }).GroupBy(item => item.Reason, item => item.Id).ToList() is { Count: > 0 } unmet
+        ? string.Join(' ', unmet.Select(same => $"{Words.List(same)}: {same.Key}"))
+        : null;
+
     private static IEnumerable<ExpectedItem> ItemsOf(HostStatus status, RegistryRequest wanted)
     {
         // 72 is the published recipe for MDS and L1TF, so there they are part of what is asked for.

@@ -41,16 +41,18 @@ internal sealed record RunDocument
     public HostStatus DecodeState() => StateDecoder.Decode(new MachineState(Host, Evidence));
 
     /// <summary>Whether the machine kept running between two runs; null when that was not recorded.</summary>
-    public bool? SharesBootWith(RunDocument other)
+    public bool? SharesBootWith(RunDocument other) => SharesBootWith(other.Host, other.StartedAt);
+
+    public bool? SharesBootWith(HostFacts other, DateTimeOffset readAt)
     {
-        if (Host.BootId is not null && other.Host.BootId is not null)
+        if (Host.BootId is not null && other.BootId is not null)
         {
-            return Host.BootId == other.Host.BootId;
+            return Host.BootId == other.BootId;
         }
 
         // A boot time is derived from the clock and moves with it, so ask only whether it falls between the two runs.
-        var (earlier, later) = StartedAt <= other.StartedAt ? (this, other) : (other, this);
-        return later.Host.BootTime is { } boot ? boot <= earlier.StartedAt : null;
+        var (earlier, later) = StartedAt <= readAt ? (StartedAt, other) : (readAt, Host);
+        return later.BootTime is { } boot ? boot <= earlier : null;
     }
 }
 

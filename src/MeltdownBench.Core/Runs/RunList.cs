@@ -2,7 +2,9 @@ namespace MeltdownBench.Core.Runs;
 
 internal sealed record RunList(string Folder, IReadOnlyList<RunSummary> Runs, IReadOnlyList<Finding> Findings)
 {
-    public string Format { get; } = "meltdownbench.runs/1";
+    public const string CurrentFormat = "meltdownbench.runs/1";
+
+    public string Format { get; } = CurrentFormat;
 }
 
 internal sealed record RunSummary(string Id, string Label, string Host, DateTimeOffset StartedAt, string? Preset, bool Partial, int Workloads, string File)
@@ -14,7 +16,9 @@ internal sealed record RunSummary(string Id, string Label, string Host, DateTime
 
 internal sealed record WorkloadList(IReadOnlyList<WorkloadSummary> Workloads)
 {
-    public string Format { get; } = "meltdownbench.workloads/1";
+    public const string CurrentFormat = "meltdownbench.workloads/1";
+
+    public string Format { get; } = CurrentFormat;
 }
 
 /// <summary><paramref name="Preset"/> is the shortest preset that includes it.</summary>

@@ -15,5 +15,7 @@ internal sealed record RunPlan(
     long FreeBytes,
     IReadOnlyList<Finding> Findings)
 {
-    public string Format { get; } = "meltdownbench.plan/1";
+    public const string CurrentFormat = "meltdownbench.plan/1";
+
+    public string Format { get; } = CurrentFormat;
 }

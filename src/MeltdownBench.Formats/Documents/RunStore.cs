@@ -60,20 +60,26 @@ internal sealed partial class RunStore(string folder)
             try
             {
                 string text = InputFile.ReadText(path);
-                if (DocumentJson.FormatOf(path, text)?.StartsWith("meltdownbench.run/", StringComparison.Ordinal) != false)
+                if (DocumentJson.KindOf(path, text) is null or RunFile.Kind)
                 {
                     runs.Add(RunFile.Parse(path, text));
                 }
             }
             catch (UserException error)
             {
-                unreadable.Add(Finding.Warning("file-unreadable", error.Message, "It is among the runs, and was left out.", "Check that it is not a run you need."));
+                unreadable.Add(Unreadable(error.Message));
             }
         }
 
-        // A copy of a run is not a second sample.
-        return ([.. runs.OrderByDescending(saved => saved.Run.DurationSeconds).DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)], unreadable);
+        return (Distinct(runs), unreadable);
     }
+
+    /// <summary>Oldest first. A copy of a run is not a second sample, and the whole copy counts over a partial one.</summary>
+    public static IReadOnlyList<SavedRun> Distinct(IEnumerable<SavedRun> runs) =>
+        [.. runs.OrderByDescending(saved => saved.Run.DurationSeconds).DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)];
+
+    public static Finding Unreadable(string message) =>
+        Finding.Warning("file-unreadable", message, "It is among the runs, and was left out.", "Check that it is not a run you need.");
 
     private static void TryWrite(string path, RunDocument run)
     {
@@ -94,7 +100,7 @@ internal sealed partial class RunStore(string folder)
         return Path.Combine(Folder, string.Join('_', new[] { time, run.Host.Name, run.Label, run.Id, suffix }.OfType<string>().Select(Safe)) + ".json");
     }
 
-    private static string Safe(string name) => Unsafe().Replace(name[..Math.Min(name.Length, 40)], "-");
+    public static string Safe(string name) => Unsafe().Replace(name[..Math.Min(name.Length, 40)], "-");
 
     [GeneratedRegex("[^A-Za-z0-9-]")]
     private static partial Regex Unsafe();

@@ -37,14 +37,14 @@ internal sealed class SideLoader(RunStore store, string hostName)
         }
 
         return labelled.Count > 0
-            ? Side.Of(argument, Latest(labelled), stored.Value.Unreadable)
+            ? Side.OfLatestBoot(argument, labelled, stored.Value.Unreadable)
             : throw new UserException(bareName ? NoSuchLabel(argument) : $"'{argument}' does not exist. Name a run file, a folder of runs or a label.");
     }
 
     private Side FromFile(string path)
     {
         string text = InputFile.ReadText(path);
-        if (DocumentJson.FormatOf(path, text)?.StartsWith("meltdownbench.status/", StringComparison.Ordinal) == false)
+        if (DocumentJson.KindOf(path, text) is not (null or StateFiles.Kind))
         {
             var saved = RunFile.Parse(path, text);
             return Side.Of(saved.Run.Label, [saved]);
@@ -57,11 +57,6 @@ internal sealed class SideLoader(RunStore store, string hostName)
     }
 
     private static bool Same(string left, string right) => left.Equals(right, StringComparison.OrdinalIgnoreCase);
-
-    /// <summary>The runs of the latest boot that has any. An import knows no boot, so it stands alone.</summary>
-    private static List<SavedRun> Latest(List<SavedRun> runs) => runs[^1].Run.Import is not null
-        ? [runs[^1]]
-        : runs.FindAll(saved => saved.Run.Import is null && saved.Run.SharesBootWith(runs[^1].Run) != false);
 
     // Results are usually imported on another machine than the one that they came from.
     private bool IsOurs(SavedRun saved) => saved.Run.Import is not null || Same(saved.Run.Host.Name, hostName);

@@ -11,20 +11,24 @@ internal sealed record StateReading(List<StateRecord> Records, bool Incomplete =
 /// <summary>Reads saved mitigation state in any accepted form, which is recognised from the content.</summary>
 internal static class StateFiles
 {
+    public const string Kind = "status";
+
     // A machine's state is spread over a few files at most: the module, the registry, the CPU and the version.
     private const int MostParts = 6;
 
-    public static IReadOnlyList<HostStatus> Read(IEnumerable<string> paths) => Read(paths.Distinct().Select(path => (path, InputFile.ReadText(path))));
+    public static IReadOnlyList<HostStatus> Read(IEnumerable<string> paths, bool mayBeOneMachine = true) =>
+        Read(paths.Distinct().Select(path => (path, InputFile.ReadText(path))), mayBeOneMachine);
 
-    public static IReadOnlyList<HostStatus> Read(IEnumerable<(string Path, string Text)> files)
+    /// <param name="mayBeOneMachine">Files that share no name may still be the parts of one machine.</param>
+    public static IReadOnlyList<HostStatus> Read(IEnumerable<(string Path, string Text)> files, bool mayBeOneMachine = true)
     {
         List<HostStatus> ours = [];
         List<Part> parts = [];
         foreach (var (path, text) in files)
         {
-            if (DocumentJson.FormatOf(path, text) is { } format)
+            if (DocumentJson.KindOf(path, text) is { } kind)
             {
-                ours.AddRange(OwnDocument(path, text, format).Select(machine => StateDecoder.Decode(machine) with { Sources = [path] }));
+                ours.AddRange(OwnDocument(path, text, kind).Select(machine => StateDecoder.Decode(machine) with { Sources = [path] }));
             }
             else
             {
@@ -34,22 +38,20 @@ internal static class StateFiles
 
         // The files of one machine are known by a host name or a file name that they share, or by being all that there is.
         var machines = parts.GroupBy(part => part.Name, StringComparer.OrdinalIgnoreCase).SelectMany(same => Join([.. same])).ToList();
-        machines = Join(machines);
+        machines = mayBeOneMachine ? Join(machines) : machines;
         return [.. ours, .. machines.Select(machine => Decode(machine, alone: machines.Count == 1))];
     }
 
-    private static IEnumerable<MachineState> OwnDocument(string path, string text, string format)
+    private static IEnumerable<MachineState> OwnDocument(string path, string text, string kind)
     {
-        if (!format.StartsWith("meltdownbench.status/", StringComparison.Ordinal))
+        if (kind != Kind)
         {
             RunDocument run = RunFile.Parse(path, text).Run;
             return [new MachineState(run.Host, run.Evidence)];
         }
 
         var hosts = DocumentJson.Parse<SavedStatus>(path, text, StatusDocument.CurrentFormat).Hosts;
-        return hosts is { Count: > 0 } && hosts.All(host => host is { Host: not null, Evidence: not null } && !RunFile.HasNullItem(host.Evidence))
-            ? hosts
-            : throw DocumentJson.Damaged(path, "a host's facts or evidence are missing");
+        return hosts.Count > 0 ? hosts : throw DocumentJson.Damaged(path, "it lists no host");
     }
 
     private static IEnumerable<Part> Parts(string path, string text)
@@ -121,5 +123,5 @@ internal static class StateFiles
         public string Name => Record.Name ?? FallbackName;
     }
 
-    private sealed record SavedStatus(IReadOnlyList<MachineState>? Hosts);
+    private sealed record SavedStatus(IReadOnlyList<MachineState> Hosts);
 }

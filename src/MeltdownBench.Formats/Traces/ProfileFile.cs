@@ -8,6 +8,8 @@ namespace MeltdownBench.Formats.Traces;
 /// <summary>A profile from any file that holds one: our own document, a run, a kernel trace or a Performance Monitor CSV.</summary>
 internal static class ProfileFile
 {
+    public const string Kind = "profile";
+
     public static ProfileDocument Read(string path)
     {
         byte[] start = Start(path);
@@ -22,26 +24,26 @@ internal static class ProfileFile
         }
 
         string text = InputFile.ReadText(path);
-        return DocumentJson.FormatOf(path, text) switch
+        return DocumentJson.KindOf(path, text) switch
         {
             null => PerformanceMonitorCsv.Read(path, text),
-            var format when format.StartsWith("meltdownbench.run/", StringComparison.Ordinal) =>
-                RunFile.Parse(path, text).Run.FullProfile() ?? throw new UserException($"The run '{path}' holds no profile. Take one with 'meltdownbench profile --output FILE'."),
+            RunFile.Kind => RunFile.Parse(path, text).Run.FullProfile() ?? throw new UserException($"The run '{path}' holds no profile. Take one with 'meltdownbench profile --output FILE'."),
             _ => Checked(path, DocumentJson.Parse<ProfileDocument>(path, text, ProfileDocument.CurrentFormat)),
         };
     }
 
     /// <summary>Whether a side of a comparison is a profile rather than a run or saved state.</summary>
-    public static bool IsProfile(string path) => File.Exists(path) && (Start(path) is [(byte)'P', (byte)'K', ..] || path.EndsWith(".etl", StringComparison.OrdinalIgnoreCase)
-        || InputFile.ReadText(path) is var text && (text.Contains("(PDH-", StringComparison.Ordinal) || DocumentJson.FormatOf(path, text) == ProfileDocument.CurrentFormat));
+    public static bool IsProfile(string path) =>
+        File.Exists(path) && (IsTrace(path) || (InputFile.ReadText(path) is var text && (IsPerformanceLog(text) || DocumentJson.KindOf(path, text) == Kind)));
 
-    public static ProfileDocument Checked(string path, ProfileDocument profile) =>
-        profile.Processes.Contains(null) || profile.Series.Contains(null) || profile.Findings.Contains(null) || RunFile.HasNullItem(profile.Evidence)
-            ? throw DocumentJson.Damaged(path, "a list holds null")
-            : profile.Processes.Append(Forecaster.WholeMachine(profile)).All(process =>
-                new[] { process.CpuPercent, process.PrivilegedPercent, process.SystemCallsPerSecond, process.ContextSwitchesPerSecond, process.PageFaultsPerSecond }.All(figure => figure is null or (>= 0 and < 1e15)))
-                ? profile
-                : throw DocumentJson.Damaged(path, "it has an impossible figure");
+    public static bool IsTrace(string path) => path.EndsWith(".etl", StringComparison.OrdinalIgnoreCase) || Start(path) is [(byte)'P', (byte)'K', 3, 4];
+
+    public static bool IsPerformanceLog(string text) => text.Contains("(PDH-", StringComparison.Ordinal);
+
+    public static ProfileDocument Checked(string path, ProfileDocument profile) => profile.Processes.Append(Forecaster.WholeMachine(profile)).All(process =>
+        new[] { process.CpuPercent, process.PrivilegedPercent, process.SystemCallsPerSecond, process.ContextSwitchesPerSecond, process.PageFaultsPerSecond }.All(figure => figure is null or (>= 0 and < 1e15)))
+        ? profile
+        : throw DocumentJson.Damaged(path, "it has an impossible figure");
 
     private static byte[] Start(string path)
     {

@@ -42,7 +42,7 @@ internal sealed class Canvas : IDisposable
         var canvas = new Canvas(new AxisLimits(leftmost, rightmost, 0.5 - names.Count, 0.5), names.Count * RowHeight, left: 230);
         for (int row = 0; row < names.Count; row++)
         {
-            canvas.LabelY(-row, names[row].Length > 32 ? names[row][..29] + "..." : names[row]);
+            canvas.LabelY(-row, Core.Words.Shortened(names[row], 32));
         }
 
         return canvas;
@@ -58,6 +58,15 @@ internal sealed class Canvas : IDisposable
     }
 
     public void LabelY(double y, string text) => AddText(left - 10, PixelY(y) + 4, text, "end");
+
+    public void LabelRightOf(double x, double y, string text) => AddText(PixelX(x) + 8, PixelY(y) + 4, text, "start");
+
+    public void Bar(double y, double length, Color colour)
+    {
+        var bar = Plot.Add.Rectangle(0, length, y - 0.3, y + 0.3);
+        bar.FillColor = colour;
+        bar.LineWidth = 0;
+    }
 
     public void LabelAbove(double x, string text) => AddText(PixelX(x), Top - 8, text, "middle");
 

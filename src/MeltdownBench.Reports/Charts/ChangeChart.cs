@@ -4,6 +4,8 @@ using ScottPlot;
 
 namespace MeltdownBench.Reports.Charts;
 
+internal sealed record ChangeRow(string Name, Verdict Verdict, double ChangePercent, double? LowPercent, double? HighPercent);
+
 /// <summary>Each change with its interval, on a ratio scale so that +2000% and +5% can share a chart.</summary>
 internal static class ChangeChart
 {
@@ -11,14 +13,14 @@ internal static class ChangeChart
 
     private static readonly double[] Ticks = [0, 100, -50, 900, -90, 50, 25, -25, 10, -10, 300, -75, 5, -5, 2900, 9900];
 
-    public static string Draw(IReadOnlyList<(string Name, WorkloadComparison Change)> rows, double marginPercent, double? budgetPercent)
+    public static string Draw(IReadOnlyList<ChangeRow> rows, double marginPercent, double? budgetPercent)
     {
         // One hopeless interval must not squeeze the others flat, so the axis stops a little past the changes themselves.
-        double[] changes = [.. rows.Select(row => X(row.Change.ChangePercent!.Value))];
-        double least = Math.Min(X(-2 * marginPercent), Math.Max(rows.Min(row => X(row.Change.LowPercent ?? row.Change.ChangePercent!.Value)), changes.Min() - 0.4));
+        double[] changes = [.. rows.Select(row => X(row.ChangePercent))];
+        double least = Math.Min(X(-2 * marginPercent), Math.Max(rows.Min(row => X(row.LowPercent ?? row.ChangePercent)), changes.Min() - 0.4));
         double most = Math.Max(
             X(Math.Max(2 * marginPercent, budgetPercent ?? 0)),
-            Math.Min(rows.Max(row => X(row.Change.HighPercent ?? row.Change.ChangePercent!.Value)), changes.Max() + 0.4));
+            Math.Min(rows.Max(row => X(row.HighPercent ?? row.ChangePercent)), changes.Max() + 0.4));
         double air = (most - least) * 0.04;
         using var canvas = Canvas.WithRows([.. rows.Select(row => row.Name)], least - air, most + air);
 
@@ -40,13 +42,13 @@ internal static class ChangeChart
 
         for (int row = 0; row < rows.Count; row++)
         {
-            DrawRow(canvas.Plot, -row, rows[row].Change);
+            DrawRow(canvas.Plot, -row, rows[row]);
         }
 
         return canvas.ToSvg("Change in time for one operation (right is slower)");
     }
 
-    private static void DrawRow(Plot plot, double y, WorkloadComparison change)
+    private static void DrawRow(Plot plot, double y, ChangeRow change)
     {
         var colour = Canvas.ColourOf(Tones.Of(change.Verdict));
         if (change is { LowPercent: { } low, HighPercent: { } high })
@@ -63,7 +65,7 @@ internal static class ChangeChart
             Verdict.Unchanged => MarkerShape.FilledSquare,
             _ => MarkerShape.OpenCircle,
         };
-        plot.Add.Marker(X(change.ChangePercent!.Value), y, shape, 9, colour);
+        plot.Add.Marker(X(change.ChangePercent), y, shape, 9, colour);
     }
 
     private static double X(double percent) => Math.Log(Math.Max(1 + (percent / 100), 1e-6));

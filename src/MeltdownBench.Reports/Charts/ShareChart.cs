@@ -13,12 +13,8 @@ internal static class ShareChart
 
         for (int row = 0; row < rows.Count; row++)
         {
-            foreach (var (end, colour) in new[] { (100, Canvas.Faint), (rows[row].PrivilegedPercent, Canvas.Blue) })
-            {
-                var bar = canvas.Plot.Add.Rectangle(0, end, -row - 0.3, -row + 0.3);
-                bar.FillColor = colour;
-                bar.LineWidth = 0;
-            }
+            canvas.Bar(-row, 100, Canvas.Faint);
+            canvas.Bar(-row, rows[row].PrivilegedPercent, Canvas.Blue);
         }
 
         return canvas.ToSvg("Share of CPU time: privileged (dark, from the left) and user (light)");

@@ -8,8 +8,12 @@ namespace MeltdownBench.Reports.Documents;
 
 internal static class ComparisonReport
 {
-    public static Report Of(ComparisonDocument document)
+    public const string WorkloadsTitle = "Workloads", RunsTitle = "Runs";
+
+    /// <param name="further">Findings of the change that this comparison belongs to.</param>
+    public static Report Of(ComparisonDocument document, IReadOnlyList<Finding>? further = null)
     {
+        document = document with { Comparisons = [.. document.Comparisons.Select(each => each with { Findings = [.. further ?? [], .. each.Findings] })] };
         var (headline, tone) = ComparisonSummary.Headline(document);
         bool several = document.Comparisons.Count > 1;
         SideSummary[] sides = [document.Baseline, .. document.Comparisons.Select(each => each.Side)];
@@ -47,7 +51,7 @@ internal static class ComparisonReport
 
         if (comparison.Workloads.Count > 0)
         {
-            yield return new Section("Workloads", [.. Workloads(document, comparison)]);
+            yield return new Section(WorkloadsTitle, [.. Workloads(document, comparison)]);
         }
 
         static double? Ratio(double? percent) => 1 + (percent / 100);
@@ -90,7 +94,7 @@ internal static class ComparisonReport
 
     private static IEnumerable<Block> Workloads(ComparisonDocument document, SideComparison comparison)
     {
-        var drawn = comparison.Workloads.Where(change => change.ChangePercent is not null).Select(change => (change.Id, change)).ToList();
+        var drawn = comparison.Workloads.Where(change => change.ChangePercent is not null).Select(change => new ChangeRow(change.Id, change.Verdict, change.ChangePercent!.Value, change.LowPercent, change.HighPercent)).ToList();
         if (drawn.Count > 0)
         {
             yield return new Chart($"Lines are {document.ConfidencePercent}% intervals; the grey band is too small a change to count. {ChangeChart.Key}",
@@ -154,7 +158,7 @@ internal static class ComparisonReport
                from run in side.Runs
                select new Cell[] { side.Name, Words.Moment(run.StartedAt), run.Partial ? $"{run.Preset} (partial)" : run.Preset, run.Id, Path.GetFileName(run.File) },
         ];
-        return rows.Count == 0 ? [] : [new Section("Runs", [new Table([new("Side"), new("Taken"), new("Preset"), new("Id"), new("File", Detail: true)], rows)])];
+        return rows.Count == 0 ? [] : [new Section(RunsTitle, [new Table([new("Side"), new("Taken"), new("Preset"), new("Id"), new("File", Detail: true)], rows)])];
     }
 
     private static Cell State(MitigationState state, string? mechanism) =>

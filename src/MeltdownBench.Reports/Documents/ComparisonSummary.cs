@@ -13,16 +13,14 @@ internal static class ComparisonSummary
         // With a budget the side that decided it is the news; otherwise the last side, which has the most changes.
         var shown = document.Comparisons.Last(each => each.Outcome == document.Outcome);
         string where = document.Comparisons.Count > 1 ? $" in '{shown.Side.Name}'" : "";
-        List<string> Ids(Func<WorkloadComparison, bool> which) => [.. shown.Workloads.Where(which).Select(workload => workload.Id)];
 
         if (document.BudgetPercent is { } budget)
         {
             return document.Outcome switch
             {
                 BudgetOutcome.WithinBudget => ($"Within the budget of {budget}%: every gated workload is shown to be under it.", Tone.Good),
-                BudgetOutcome.OverBudget => ($"Over the budget of {budget}%{where}: {Words.List(Ids(each => each.Outcome == BudgetOutcome.OverBudget))}.", Tone.Bad),
-                _ => ($"Not cleared for the budget of {budget}%{where}. " + (shown.Findings.FirstOrDefault(finding => finding.Code == Budget.Blocked)?.Cause
-                    ?? $"The data cannot tell for {Words.List(Ids(each => each.Outcome == BudgetOutcome.Inconclusive))}."), Tone.Unsure),
+                BudgetOutcome.OverBudget => ($"Over the budget of {budget}%{where}: {Budget.WhyNotPassed(shown)}", Tone.Bad),
+                _ => ($"Not cleared for the budget of {budget}%{where}. {Budget.WhyNotPassed(shown)}", Tone.Unsure),
             };
         }
 
@@ -37,36 +35,58 @@ internal static class ComparisonSummary
 
     public static IEnumerable<Fact> Answers(SideComparison comparison)
     {
-        yield return new("What changed", WhatChanged(comparison));
+        yield return new(Question.Changed, WhatChanged(comparison));
         var bounded = comparison.Workloads.Where(workload => workload.HighPercent is not null).ToList();
         if (bounded.Count > 0)
         {
-            yield return new("What it cost", WhatItCost(bounded));
+            yield return new(Question.Cost, WhatItCost(bounded));
         }
 
         if (comparison.Forecast is { } forecast)
         {
-            yield return new("Who pays", ForecastReport.WhoPays(forecast));
+            yield return new(Question.Who, ForecastReport.WhoPays(forecast));
         }
 
         if (comparison.Workloads.Count > 0)
         {
             var verdicts = comparison.Workloads.GroupBy(workload => workload.Verdict).OrderBy(same => same.Key == Verdict.Inconclusive).ThenBy(same => same.Key);
             int warnings = comparison.Findings.Count(finding => finding.Severity == Severity.Warning);
-            yield return new("How sure", $"{Words.List(verdicts.Select(same => $"{same.Count()} {Words.Of(same.Key)}"))}."
+            yield return new(Question.Sure, $"{Words.List(verdicts.Select(same => $"{same.Count()} {Words.Of(same.Key)}"))}."
                 + (warnings > 0 ? $" See {Words.Count(warnings, "warning")} under Findings." : ""));
         }
+
+        yield return new(Question.Next, WhatToDo(comparison));
     }
+
+    public static string Describe(MitigationChange change) =>
+        change.Before == change.After ? $"{change.Id} (how it works)" : $"{change.Id} ({Words.Of(change.Before)} to {Words.Of(change.After)})";
 
     public static string WhatChanged(SideComparison comparison)
     {
-        static string Describe(MitigationChange change) =>
-            change.Before == change.After ? $"{change.Id} (how it works)" : $"{change.Id} ({Words.Of(change.Before)} to {Words.Of(change.After)})";
         var certain = comparison.MitigationChanges.Where(change => change.Certain).ToList();
         return certain.Count > 0 ? $"{Words.List(certain.Select(Describe))}."
             : comparison.Findings.Any(finding => finding.Code == SideComparer.StateUnknown) ? "Unknown: the mitigation state was not recorded."
             : comparison.MitigationChanges.Count > 0 ? "No mitigation is known to have changed."
             : "No mitigation changed.";
+    }
+
+    public static string WhatToDo(SideComparison comparison)
+    {
+        bool Any(Verdict verdict) => comparison.Workloads.Any(workload => workload.Verdict == verdict);
+        bool explained = comparison.MitigationChanges.Any(change => change.Certain);
+        return comparison.Outcome switch
+        {
+            BudgetOutcome.WithinBudget when explained => "Keep the change, and attach this report.",
+            BudgetOutcome.WithinBudget => "If a mitigation should have changed, check 'status' before you close the change. Otherwise keep it.",
+            BudgetOutcome.OverBudget => "Accept the cost, add capacity or roll back. 'profile' and 'forecast' show what it means for this server's own work.",
+            BudgetOutcome.Inconclusive => comparison.Findings.FirstOrDefault(finding => finding.Code == Budget.Blocked)?.Advice
+                ?? "Take another run on the later side at a quiet time, or gate only the workloads that matter here with --gate.",
+            _ when comparison.Workloads.Count == 0 => "To learn what it costs, take a run before and after the change on a like machine.",
+            _ when Any(Verdict.Slower) && !explained => "Look for the cause under Findings: no mitigation is shown to be it.",
+            _ when Any(Verdict.Slower) => "Use 'profile' under the usual load, then 'forecast', for the cost to your own programs. --budget gives a pass or fail.",
+            _ when Any(Verdict.Inconclusive) => "Add --budget to ask whether the most that it could cost is acceptable, or take more runs.",
+            _ => "Nothing: no cost is shown.",
+        };
     }
 
     private static string WhatItCost(List<WorkloadComparison> bounded)

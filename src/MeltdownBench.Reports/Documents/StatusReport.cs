@@ -12,17 +12,20 @@ internal static class StatusReport
         var report = document.Hosts is [var host] ? OfOne(host, Data(document)) : ManyHostsReport.Of(document, Data(document));
         return document.Outcome is not { } outcome ? report : report with
         {
-            Headline = $"What {OverrideValue.Show(document.Hosts[0].Expectation!.Override)} asks for " + outcome switch
-            {
-                ExpectationOutcome.InEffect => "is in effect",
-                ExpectationOutcome.Unknown => "cannot be confirmed",
-                ExpectationOutcome.Pending => "is waiting on a restart or on the registry",
-                ExpectationOutcome.NotInEffect => "is not in effect",
-                _ => "is blocked",
-            } + (document.Hosts.Count == 1 ? "." : $" on {document.Hosts.Count(each => each.Expectation!.Outcome == outcome)} of {document.Hosts.Count} machines."),
+            Headline = $"What {OverrideValue.Show(document.Hosts[0].Expectation!.Override)} asks for {Says(outcome)}"
+                + (document.Hosts.Count == 1 ? "." : $" on {document.Hosts.Count(each => each.Expectation!.Outcome == outcome)} of {document.Hosts.Count} machines."),
             Tone = Tones.CellOf(outcome).Tone,
         };
     }
+
+    public static string Says(ExpectationOutcome outcome) => outcome switch
+    {
+        ExpectationOutcome.InEffect => "is in effect",
+        ExpectationOutcome.Unknown => "cannot be confirmed",
+        ExpectationOutcome.Pending => "is waiting on a restart or on the registry",
+        ExpectationOutcome.NotInEffect => "is not in effect",
+        _ => "is blocked",
+    };
 
     public static string Summarise(HostStatus host)
     {

@@ -9,6 +9,8 @@ internal static class HtmlWriter
 {
     private static readonly Lazy<HandlebarsTemplate<object, object>> Template = new(() => Handlebars.Create().Compile(Resource("report.hbs")));
 
+    public static bool IsFirstLine(string line) => line.StartsWith("<!doctype html", StringComparison.OrdinalIgnoreCase);
+
     public static string Render(Report report, string generator) => Template.Value(new
     {
         title = PlainText.Of(report.Title),

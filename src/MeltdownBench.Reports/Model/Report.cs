@@ -14,10 +14,12 @@ internal sealed record Report(string Title, string Headline, Tone Tone, IReadOnl
 /// <summary>A section marked <see cref="Detail"/> is left out of terminal output.</summary>
 internal sealed record Section(string Title, IReadOnlyList<Block> Blocks)
 {
+    public const string FindingsTitle = "Findings";
+
     public bool Detail { get; init; }
 
-    public static IEnumerable<Section> OfFindings(IEnumerable<Finding> findings, string title = "Findings") =>
-        findings.Any() ? [new Section(title, [new FindingList([.. findings.OrderByDescending(finding => finding.Severity)])])] : [];
+    public static IEnumerable<Section> OfFindings(IEnumerable<Finding> findings) =>
+        findings.Any() ? [new Section(FindingsTitle, [new FindingList([.. findings.OrderByDescending(finding => finding.Severity)])])] : [];
 }
 
 internal abstract record Block;

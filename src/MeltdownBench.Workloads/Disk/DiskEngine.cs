@@ -1,8 +1,7 @@
 using MeltdownBench.Core;
+using MeltdownBench.Core.Runs;
 
 namespace MeltdownBench.Workloads.Disk;
-
-internal enum DiskEngineChoice { Auto, Diskspd, BuiltIn }
 
 /// <summary>Decides whether DiskSpd or the built-in reader does the disk workloads.</summary>
 internal static class DiskEngine
@@ -10,7 +9,7 @@ internal static class DiskEngine
     private const string HowToInstall =
         "On Windows, run 'winget install Microsoft.DiskSpd' or put diskspd.exe beside this program; Server 2016 and older need version 2.2.";
 
-    public static (IReadOnlyList<WorkloadDefinition> Workloads, IReadOnlyList<Finding> Findings) Apply(
+    public static (IReadOnlyList<WorkloadDefinition> Workloads, string? DiskSpdPath, IReadOnlyList<Finding> Findings) Apply(
         IReadOnlyList<WorkloadDefinition> workloads, DiskEngineChoice choice, string? givenPath)
     {
         if (givenPath is not null && (choice == DiskEngineChoice.BuiltIn || !File.Exists(givenPath)))
@@ -22,12 +21,12 @@ internal static class DiskEngine
 
         if (choice == DiskEngineChoice.BuiltIn || workloads.All(workload => workload.DiskSpdFlags is null))
         {
-            return (workloads, []);
+            return (workloads, null, []);
         }
 
-        return (givenPath ?? Find()) is { } path ? ([.. workloads.Select(workload => DiskSpdRound.Adopt(workload, Path.GetFullPath(path)))], [])
+        return (givenPath ?? Find()) is { } path ? ([.. workloads.Select(workload => DiskSpdRound.Adopt(workload, Path.GetFullPath(path)))], Path.GetFullPath(path), [])
             : choice == DiskEngineChoice.Diskspd ? throw new UserException($"DiskSpd is neither beside this program nor on PATH. {HowToInstall}")
-            : (workloads, [Finding.Info("diskspd-not-found", "The disk workloads use the built-in reader.",
+            : (workloads, null, [Finding.Info("diskspd-not-found", "The disk workloads use the built-in reader.",
                 "DiskSpd, which keeps more reads in flight, was not found.", $"{HowToInstall} Use one engine for both sides.")]);
     }
 

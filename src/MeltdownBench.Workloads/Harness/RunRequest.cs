@@ -14,6 +14,9 @@ internal sealed record RunRequest(
     private static readonly Finding UnknownCommandTime = Finding.Info("command-not-planned", "The plan leaves out what your commands do.",
         "Each runs at least five times, even if that overruns the time.", "Add five times the length of each.");
 
+    /// <summary>Null when the built-in reader does the disk workloads, or there are none.</summary>
+    public string? DiskSpdPath { get; init; }
+
     /// <summary>What choosing the workloads had to say.</summary>
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 

@@ -21,6 +21,6 @@ internal sealed class KMeans() : Training(Examples.Generate(4000, (row, column, 
         InitializationAlgorithm = KMeansTrainer.InitializationAlgorithm.KMeansPlusPlus,
     }).Fit(data);
 
-    protected override ResultCheck Judge(IDataView scored) =>
-        ResultCheck.AtMost("mean squared distance to a centre", scored.GetColumn<float[]>("Score").Average(distances => distances.Min()), 2);
+    protected override ResultCheck Judge() =>
+        ResultCheck.AtMost("mean squared distance to a centre", Scored<VBuffer<float>>("Score").Average(distances => distances.DenseValues().Min()), 2);
 }

@@ -1,5 +1,4 @@
 using Microsoft.ML;
-using Microsoft.ML.Data;
 using Microsoft.ML.Trainers;
 
 namespace MeltdownBench.Workloads.Learning;
@@ -20,6 +19,6 @@ internal sealed class LinearRegression() : Training(Examples.Generate(4000))
         Shuffle = false,
     }).Fit(data);
 
-    protected override ResultCheck Judge(IDataView scored) =>
-        ResultCheck.AtMost("mean error", scored.GetColumn<float>("Score").Zip(Rows, (score, row) => Math.Abs(score - row.Target)).Average(), 0.05);
+    protected override ResultCheck Judge() =>
+        ResultCheck.AtMost("mean error", Scored<float>("Score").Zip(Rows, (score, row) => Math.Abs(score - row.Target)).Average(), 0.05);
 }

@@ -1,5 +1,4 @@
 using Microsoft.ML;
-using Microsoft.ML.Data;
 
 namespace MeltdownBench.Workloads.Learning;
 
@@ -14,5 +13,5 @@ internal sealed class Pca() : Training(Examples.Generate(4000, (_, column, value
     protected override ITransformer Train(IDataView data) =>
         Ml.AnomalyDetection.Trainers.RandomizedPca(rank: Rank, oversampling: 5, seed: WorkloadContext.Seed).Fit(data);
 
-    protected override ResultCheck Judge(IDataView scored) => ResultCheck.AtMost("share of a row that is lost", scored.GetColumn<float>("Score").Average(), 0.25);
+    protected override ResultCheck Judge() => ResultCheck.AtMost("share of a row that is lost", Scored<float>("Score").Average(), 0.25);
 }

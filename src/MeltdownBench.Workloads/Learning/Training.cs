@@ -1,5 +1,4 @@
 using Microsoft.ML;
-using Microsoft.ML.Data;
 
 namespace MeltdownBench.Workloads.Learning;
 
@@ -23,11 +22,30 @@ internal abstract class Training : Workload
         }
     }
 
-    public override ResultCheck Check(long operations) => model is null ? ResultCheck.Exactly("models", 0, 1) : Judge(model.Transform(data));
+    public override ResultCheck Check(long operations) => model is null ? ResultCheck.Exactly("models", 0, 1) : Judge();
 
     protected abstract ITransformer Train(IDataView data);
 
     /// <summary>By default, as a classifier.</summary>
-    protected virtual ResultCheck Judge(IDataView scored) => ResultCheck.AtLeast(
-        "accuracy", scored.GetColumn<bool>("PredictedLabel").Zip(Rows, (predicted, row) => predicted == row.Label ? 1.0 : 0.0).Average(), 0.85);
+    protected virtual ResultCheck Judge() => ResultCheck.AtLeast(
+        "accuracy", Scored<bool>("PredictedLabel").Zip(Rows, (predicted, row) => predicted == row.Label ? 1.0 : 0.0).Average(), 0.85);
+
+    /// <summary>
+    /// One output of the model for each row. Transform would score on several threads, which sometimes end by a
+    /// cancellation exception, and Wine does not survive that.
+    /// </summary>
+    protected IEnumerable<T> Scored<T>(string name)
+    {
+        var mapper = model!.GetRowToRowMapper(data.Schema);
+        var column = mapper.OutputSchema[name];
+        using var cursor = data.GetRowCursor(data.Schema);
+        using var row = mapper.GetRow(cursor, [column]);
+        var read = row.GetGetter<T>(column);
+        while (cursor.MoveNext())
+        {
+            T value = default!;
+            read(ref value);
+            yield return value;
+        }
+    }
 }

@@ -12,10 +12,10 @@ internal static class WineRig
     public static Product Product()
     {
         Rig.LinuxOnly();
-        string? build = Environment.GetEnvironmentVariable("MELTDOWNBENCH_WINDOWS_BUILD");
-        Rig.Require(File.Exists(build) && Environment.GetEnvironmentVariable("WINEPREFIX") is not null, "the Windows build and a Wine prefix, as .ci/run sets up");
+        string build = Path.Combine(Rig.Build("win-x64"), "meltdownbench.exe");
+        Rig.Require(Environment.GetEnvironmentVariable("WINEPREFIX") is not null, "a Wine prefix, as .ci/run sets up");
         // Wine finds its server through TMPDIR, so the tests must not have one each.
-        return new Product { Launcher = ["env", "-u", "TMPDIR", "LC_ALL=C.UTF-8", "MELTDOWNBENCH_RESULTS=results", Rig.Program("wine"), build!] };
+        return new Product { Launcher = ["env", "-u", "TMPDIR", "LC_ALL=C.UTF-8", "MELTDOWNBENCH_RESULTS=results", Rig.Program("wine"), build] };
     }
 
     /// <summary>Writes a value as an administrator would, or deletes it when <paramref name="data"/> is null.</summary>

@@ -8,7 +8,9 @@ internal sealed record MitigationRequest(string Id, Request Requested);
 internal sealed record Explanation(
     uint Override, uint Mask, bool MaskAssumed, IReadOnlyList<OverrideBit> Bits, IReadOnlyList<MitigationRequest> Mitigations, IReadOnlyList<Finding> Findings)
 {
-    public string Format { get; } = "meltdownbench.explanation/1";
+    public const string CurrentFormat = "meltdownbench.explanation/1";
+
+    public string Format { get; } = CurrentFormat;
 
     public static Explanation Of(uint value, uint? mask)
     {

@@ -1,0 +1,27 @@
+@{
+    RootModule           = 'MeltdownBench.psm1'
+    ModuleVersion        = '0.1.0'
+    GUID                 = '7c1f6f0e-5b0a-4f0d-9a57-3e8d2c41b6a9'
+    Author               = 'MeltdownBench'
+    Copyright            = 'MIT licence'
+    Description          = 'Measures what the Meltdown and Spectre family of CPU mitigations costs a server, or four hundred.'
+    PowerShellVersion    = '5.1'
+    CompatiblePSEditions = @('Desktop', 'Core')
+    FormatsToProcess     = @('MeltdownBench.Format.ps1xml')
+    FunctionsToExport    = @(
+        'Compare-MeltdownRun'
+        'Complete-MeltdownChange'
+        'Export-MeltdownReport'
+        'Get-MeltdownFleet'
+        'Get-MeltdownForecast'
+        'Get-MeltdownStatus'
+        'Invoke-MeltdownBench'
+        'Measure-MeltdownExposure'
+        'New-MeltdownRemoteOption'
+        'Start-MeltdownChange'
+        'Stop-MeltdownChange'
+    )
+    CmdletsToExport      = @()
+    VariablesToExport    = @()
+    AliasesToExport      = @()
+}

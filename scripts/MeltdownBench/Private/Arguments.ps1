@@ -1,0 +1,78 @@
+# From a cmdlet's parameters to the executable's arguments. The executable checks the values.
+
+$script:Flags = [ordered] @{
+    Label = '--label'; Preset = '--preset'; Only = '--only'; Skip = '--skip'; Seconds = '--seconds'; SettleMinutes = '--settle'
+    Directory = '--directory'; Command = '--command'; Prepare = '--prepare'; CommandLimitSeconds = '--command-limit'
+    DiskEngine = '--disk-engine'; DiskSpd = '--diskspd'; DryRun = '--dry-run'; OutFile = '--output'; ResultsPath = '--results'
+    Budget = '--budget'; Gate = '--gate'; IgnoreBoot = '--ignore-boot'; Expect = '--expect'; HostName = '--host'
+    NoCalls = '--no-calls'; From = '--from'; Override = '--override'; Enable = '--enable'; Disable = '--disable'
+    ChangesPath = '--changes'; CompleteAtStartup = '--complete-at-startup'; Again = '--again'
+    BeforeLabel = '--before'; AfterLabel = '--after'; HostsFile = '--hosts'
+}
+
+$script:PathParameters = 'Directory', 'DiskSpd', 'OutFile', 'ResultsPath', 'From', 'ChangesPath', 'HostsFile'
+
+function Test-Remote {
+    param([System.Collections.IDictionary] $Bound)
+
+    $Bound.Keys -contains 'ComputerName' -or $Bound.Keys -contains 'Session'
+}
+
+function Resolve-LocalPath {
+    param([string] $Path)
+
+    $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($Path)
+}
+
+function ConvertTo-Option {
+    param([System.Collections.IDictionary] $Bound)
+
+    foreach ($name in @($script:Flags.Keys | Where-Object { $Bound.Keys -contains $_ })) {
+        $flag, $value = $script:Flags[$name], $Bound[$name]
+        if ($value -is [switch]) {
+            if ($value) { $flag }
+        }
+        elseif ($value -is [System.Collections.IDictionary]) {
+            $value.GetEnumerator() | Sort-Object -Property Key | ForEach-Object { "$flag=$($_.Key)=$($_.Value)" }
+        }
+        elseif ($script:PathParameters -contains $name -and -not (Test-Remote -Bound $Bound)) {
+            "$flag=$(Resolve-LocalPath -Path $value)"
+        }
+        else {
+            # Inside a string, PowerShell writes numbers with a point in every culture.
+            $value | ForEach-Object { "$flag=$_" }
+        }
+    }
+}
+
+# A label or an option stays as it is, a path is made absolute, and a result of another cmdlet becomes a file.
+function ConvertTo-Operand {
+    param([object] $Value, [string] $Scratch)
+
+    if ($Value -is [System.IO.FileSystemInfo]) {
+        return $Value.FullName
+    }
+    if ($Value -is [string]) {
+        if ($Value -match '[\\/:]' -and (Test-Path -LiteralPath $Value -ErrorAction Ignore)) { return Resolve-LocalPath -Path $Value }
+        return $Value
+    }
+    if ($Value.PSObject.TypeNames -contains 'MeltdownBench.ServerResult' -and $Value.Result) {
+        $Value = $Value.Result
+    }
+
+    $folder = [System.IO.Directory]::CreateDirectory([System.IO.Path]::Combine($Scratch, [guid]::NewGuid().ToString('N'))).FullName
+    if ($Value -is [System.Collections.IDictionary] -and $Value.Contains('SavedState')) {
+        $path = [System.IO.Path]::Combine($folder, 'pipeline.clixml')
+        $Value.SavedState | Export-Clixml -LiteralPath $path -WhatIf:$false -Confirm:$false
+        return $path
+    }
+
+    $json = if ($Value.PSObject.Methods['ToJson']) { $Value.ToJson() }
+    elseif (@($Value)[0].PSObject.TypeNames -contains 'MeltdownBench.Status') {
+        ConvertTo-Json -InputObject ([ordered] @{ format = 'meltdownbench.status/1'; hosts = @($Value) }) -Depth 16
+    }
+    else { throw "A $($Value.GetType().Name) is not a label, a path or a whole result of a MeltdownBench cmdlet. Give one of those." }
+    $path = [System.IO.Path]::Combine($folder, 'result.json')
+    [System.IO.File]::WriteAllText($path, $json)
+    $path
+}

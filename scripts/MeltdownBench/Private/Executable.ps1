@@ -1,0 +1,102 @@
+# Finding and running meltdownbench.
+
+function Find-Executable {
+    if ($env:MELTDOWNBENCH_EXECUTABLE) {
+        if (-not [System.IO.File]::Exists($env:MELTDOWNBENCH_EXECUTABLE)) {
+            throw "MELTDOWNBENCH_EXECUTABLE names '$env:MELTDOWNBENCH_EXECUTABLE', which is not a file. Correct it, or remove it."
+        }
+        return $env:MELTDOWNBENCH_EXECUTABLE
+    }
+
+    $name = if ([System.IO.Path]::DirectorySeparatorChar -eq '\') { 'meltdownbench.exe' } else { 'meltdownbench' }
+    $packaged = [System.IO.Path]::GetFullPath([System.IO.Path]::Combine($script:ModuleRoot, '..', '..', $name))
+    if ([System.IO.File]::Exists($packaged)) {
+        return $packaged
+    }
+
+    $onPath = @(Get-Command -Name $name -CommandType Application -ErrorAction Ignore)
+    if ($onPath.Count -eq 0) {
+        throw "$name is neither two folders above the module nor on PATH. Import the module from the unpacked zip, or set MELTDOWNBENCH_EXECUTABLE."
+    }
+    $onPath[0].Source
+}
+
+# This is also sent to servers as text, so it calls nothing else of the module.
+# It avoids the call operator, with which 5.1 loses quotes, and takes progress lines for errors.
+function Invoke-Executable {
+    param([string] $Path, [string[]] $ArgumentList)
+
+    $start = New-Object -TypeName System.Diagnostics.ProcessStartInfo -ArgumentList $Path
+    $start.Arguments = @($ArgumentList | ForEach-Object { '"' + ($_ -replace '(\\+)(?="|\z)', '$1$1' -replace '"', '\"') + '"' }) -join ' '
+    $start.WorkingDirectory = (Get-Location -PSProvider FileSystem).ProviderPath
+    $start.UseShellExecute = $false
+    # In a console it must share ours, to hear Ctrl+C and save what it has.
+    $start.CreateNoWindow = $Host.Name -ne 'ConsoleHost'
+    $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+    $start.StandardOutputEncoding = $start.StandardErrorEncoding = [System.Text.Encoding]::UTF8
+
+    $process = [System.Diagnostics.Process]::Start($start)
+    try {
+        $process.StandardInput.Close()
+        $output = $process.StandardOutput.ReadToEndAsync()
+        $messages = @()
+        while ($true) {
+            $next = $process.StandardError.ReadLineAsync()
+            # Short waits let PowerShell stop the pipeline.
+            while (-not $next.Wait(200)) { }
+            if ($null -eq $next.Result) { break }
+            if (-not $next.Result) { continue }
+            $messages += $next.Result
+            Write-Verbose -Message $next.Result
+            Write-Progress -Activity 'MeltdownBench' -Status $next.Result
+        }
+        $process.WaitForExit()
+    }
+    finally {
+        if (-not $process.WaitForExit(5000)) { $process.Kill() }
+        Write-Progress -Activity 'MeltdownBench' -Status 'Done' -Completed
+    }
+
+    $errors = @($messages -match '^error: ' -replace '^error: ')
+    $failure = if ($errors.Count -gt 0) { $errors[-1] }
+    elseif ($process.ExitCode -eq 130) { 'It was interrupted.' }
+    elseif (0, 2, 3 -notcontains $process.ExitCode) { "meltdownbench ended with exit code $($process.ExitCode). $(@($messages | Select-Object -Last 5) -join ' ')" }
+    [pscustomobject] @{ ExitCode = $process.ExitCode; Output = $output.Result; Failure = [string] $failure }
+}
+
+# Runs a verb here and returns its document. Exit codes 2 and 3 are results, not errors.
+function Invoke-Verb {
+    param([System.Management.Automation.PSCmdlet] $Cmdlet, [string[]] $Verb, [string[]] $Option = @(), [object[]] $Operand = @(), [string] $Format = 'json', [switch] $AsText)
+
+    $scratch = [System.IO.Path]::Combine([System.IO.Path]::GetTempPath(), "meltdownbench-$([guid]::NewGuid().ToString('N'))")
+    try {
+        $operands = @(foreach ($each in $Operand) { ConvertTo-Operand -Value $each -Scratch $scratch })
+        $reply = Invoke-Executable -Path (Find-Executable) -ArgumentList (@($Verb) + "--format=$Format" + $Option + $operands)
+        if ($reply.Failure) { throw $reply.Failure }
+    }
+    catch {
+        $Cmdlet.ThrowTerminatingError((New-Object -TypeName System.Management.Automation.ErrorRecord -ArgumentList $_.Exception, 'MeltdownBench.Failed', 'InvalidOperation', $null))
+    }
+    finally {
+        if ([System.IO.Directory]::Exists($scratch)) { [System.IO.Directory]::Delete($scratch, $true) }
+    }
+
+    if ($AsText) { $reply.Output } else { ConvertTo-Result -Json $reply.Output -ExitCode $reply.ExitCode }
+}
+
+function Get-ReportBytes {
+    param([System.Management.Automation.PSCmdlet] $Cmdlet, [object[]] $Operand, [string] $Kind)
+
+    if ('html', 'csv' -notcontains $Kind) {
+        return , [System.Text.Encoding]::UTF8.GetBytes((Invoke-Verb -Cmdlet $Cmdlet -Verb report -Operand $Operand -AsText -Format @{ md = 'markdown'; txt = 'text'; json = 'json' }[$Kind]))
+    }
+
+    $draft = [System.IO.Path]::GetTempFileName()
+    try {
+        $null = Invoke-Verb -Cmdlet $Cmdlet -Verb report -Option "--$Kind=$draft" -Operand $Operand -AsText
+        , [System.IO.File]::ReadAllBytes($draft)
+    }
+    finally {
+        [System.IO.File]::Delete($draft)
+    }
+}

@@ -1,0 +1,34 @@
+# One server: connect, copy the build if it is not there, run, and read the results.
+
+function Invoke-OnServer {
+    param([hashtable] $Server, [hashtable] $Job, [hashtable] $Builds, [object] $Option, [pscredential] $Credential)
+
+    $ProgressPreference = 'SilentlyContinue'
+    $session = $Server.Session
+    try {
+        if (-not $session) {
+            $connect = @{} + $Option.SessionParameter
+            $connect[$(if ($Option.UseSsh) { 'HostName' } else { 'ComputerName' })] = $Server.Name
+            if ($Credential) { $connect.Credential = $Credential }
+            $session = New-PSSession @connect
+        }
+
+        $executable = Install-Build -Session $session -Builds $Builds -InstallPath $Option.InstallPath
+        $reply = Invoke-Command -Session $session -ScriptBlock ${function:Invoke-Executable} -ArgumentList $executable, $Job.Arguments
+        $files = if ($Job.BringsEvidence -and -not $reply.Failure) {
+            Invoke-Command -Session $session -ArgumentList (ConvertFrom-Json -InputObject $reply.Output).folder -ScriptBlock {
+                param([string] $Folder)
+                foreach ($file in (New-Object -TypeName System.IO.DirectoryInfo -ArgumentList $Folder).GetFiles()) {
+                    if ($file.Name[0] -ne '.') { @{ Name = $file.Name; Bytes = [System.IO.File]::ReadAllBytes($file.FullName) } }
+                }
+            }
+        }
+        @{ ExitCode = [int] $reply.ExitCode; Output = [string] $reply.Output; Failure = $reply.Failure; Files = @($files | Where-Object { $_ }) }
+    }
+    catch {
+        @{ Failure = $_.Exception.Message }
+    }
+    finally {
+        if ($session -and -not $Server.Session) { Remove-PSSession -Session $session -ErrorAction Ignore }
+    }
+}

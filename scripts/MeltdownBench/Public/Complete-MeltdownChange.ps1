@@ -1,0 +1,76 @@
+function Complete-MeltdownChange {
+    <#
+    .SYNOPSIS
+    Takes the after of a change, and writes the evidence.
+
+    .DESCRIPTION
+    Checks that the machine has restarted and that the expected state is in effect, waits for it to settle, takes the
+    after and applies the budget. The evidence folder then has both runs, report.html, summary.md and SHA256SUMS.
+    ExitCode is 0 if all is well, 2 if the budget or the state has failed, and 3 if it is too early or cannot be told.
+    It is safe to repeat, and then measures nothing.
+
+    .EXAMPLE
+    exit (Complete-MeltdownChange -Ticket CHG0012345).ExitCode
+
+    Ends a script with the verdict.
+
+    .EXAMPLE
+    Complete-MeltdownChange CHG0012345 -ComputerName (Get-Content ring1.txt)
+
+    Brings each server's evidence back. Call it again for those that were down or not ready.
+    #>
+    [CmdletBinding(SupportsShouldProcess, PositionalBinding = $false)]
+    [OutputType('MeltdownBench.Change', 'MeltdownBench.ServerResult')]
+    param(
+        # The change's name.
+        [Parameter(Mandatory, Position = 0)] [ValidatePattern('^\w[\w-]*$')] [string] $Ticket,
+        # Replace the expected FeatureSettingsOverride value that the change began with.
+        [ValidateNotNullOrEmpty()] [string] $Expect,
+        # Replace the budget that the change began with.
+        [ValidateNotNullOrEmpty()] [string] $Budget,
+        # The workloads that the budget applies to. The default is all but kernel.*, cpu.* and control.*.
+        [string[]] $Gate,
+        # The change needs no restart.
+        [switch] $IgnoreBoot,
+        # Take a further after, to settle an inconclusive result.
+        [switch] $Again,
+        # Wait up to this long for the machine to warm up and be quiet (default 20).
+        [double] $SettleMinutes,
+        # The commands that the before timed. They are never saved, so give them again.
+        [hashtable] $Command,
+        # Lines to run, untimed, before each execution of the command of the same name.
+        [hashtable] $Prepare,
+        # Fail a command if one execution takes longer (default 600).
+        [double] $CommandLimitSeconds,
+        # DiskSpd's executable, if it is not beside MeltdownBench or on PATH.
+        [string] $DiskSpd,
+        # Where the server keeps its changes, if not in the folder that all accounts share.
+        [string] $ChangesPath,
+        # Servers to do this on. Each gives one MeltdownBench.ServerResult.
+        [ValidateNotNull()] [string[]] $ComputerName,
+        # Sessions to do this in. They are left open.
+        [ValidateNotNullOrEmpty()] [System.Management.Automation.Runspaces.PSSession[]] $Session,
+        # The account for -ComputerName over WinRM.
+        [pscredential] $Credential,
+        # How many servers at a time (default 4). Guests that share a host or storage slow each other.
+        [ValidateRange(1, 64)] [int] $ThrottleLimit,
+        # The folder that the servers' evidence is brought back to (default .\<Ticket>).
+        [string] $Destination,
+        # From New-MeltdownRemoteOption: SSH, the time limit, and the builds to copy.
+        [PSTypeName('MeltdownBench.RemoteOption')] [psobject] $RemoteOption,
+        # Also ask the servers whose results are already in the destination.
+        [switch] $Force
+    )
+
+    $action = "Take the after of $Ticket"
+    $verb = 'change', 'complete', $Ticket
+    if (Test-Remote -Bound $PSBoundParameters) {
+        Invoke-OnServers -Cmdlet $PSCmdlet -Bound $PSBoundParameters -Job @{
+            Verb = $verb; Action = $action; BringsEvidence = $true; DefaultDestination = $Ticket; FinalStage = 'complete'
+            ReceiptHours = $(if ($Again) { 0 } else { [double]::MaxValue })
+        }
+    }
+    elseif ($PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
+        Invoke-Verb -Cmdlet $PSCmdlet -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+    }
+}

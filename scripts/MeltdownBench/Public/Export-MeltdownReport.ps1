@@ -1,0 +1,63 @@
+function Export-MeltdownReport {
+    <#
+    .SYNOPSIS
+    Writes a result as an HTML report, or as CSV, Markdown, text or JSON.
+
+    .DESCRIPTION
+    The file's extension chooses the form: .html, .csv, .md, .txt or .json. It takes one result, or any number of
+    machines from Get-MeltdownStatus.
+
+    .EXAMPLE
+    Compare-MeltdownRun before after | Export-MeltdownReport change.html
+
+    Writes a report that needs no network and no script.
+
+    .EXAMPLE
+    Export-MeltdownReport fleet.csv -InputObject fleet.json -Force
+
+    Turns a saved document into a file for Excel.
+    #>
+    [CmdletBinding(SupportsShouldProcess, PositionalBinding = $false)]
+    [OutputType('System.IO.FileInfo')]
+    param(
+        # The file to write.
+        [Parameter(Mandatory, Position = 0)] [ValidatePattern('\.(html?|csv|md|txt|json)$')] [string] $Path,
+        # A result of another cmdlet, or a saved document.
+        [Parameter(Mandatory, ValueFromPipeline)] [object[]] $InputObject,
+        # Replace the file if it exists. Without this, only an earlier HTML or CSV report is replaced.
+        [switch] $Force
+    )
+
+    begin {
+        $given = New-Object -TypeName System.Collections.ArrayList
+    }
+    process {
+        foreach ($each in $InputObject) {
+            if ($each.PSObject.TypeNames -notcontains 'MeltdownBench.ServerResult') { [void] $given.Add($each) }
+            elseif ($each.Result) { [void] $given.Add($each.Result) }
+            else { Write-Warning -Message "$($each.ComputerName) has no result, and is not in the report." }
+        }
+    }
+    end {
+        $allStatus = @($given | Where-Object { $_.PSObject.TypeNames -notcontains 'MeltdownBench.Status' }).Count -eq 0
+        if ($given.Count -eq 0 -or ($given.Count -gt 1 -and -not $allStatus)) {
+            throw "A report is of one result, and $($given.Count) were given. For many servers, pipe in Get-MeltdownFleet."
+        }
+
+        $file = Resolve-LocalPath -Path $Path
+        if (-not $PSCmdlet.ShouldProcess($file, 'Write the report')) { return }
+
+        $operand = if ($allStatus) { , @(, $given.ToArray()) } else { , @($given[0]) }
+        $kind = [System.IO.Path]::GetExtension($file).Substring(1).ToLowerInvariant() -replace '^htm$', 'html'
+        if (-not $Force -and 'html', 'csv' -contains $kind) {
+            $null = Invoke-Verb -Cmdlet $PSCmdlet -Verb report -Option "--$kind=$file" -Operand $operand -AsText
+        }
+        elseif (-not $Force -and [System.IO.File]::Exists($file)) {
+            throw "'$file' already exists. Choose another name, or add -Force."
+        }
+        else {
+            Write-WholeFile -Path $file -Bytes (Get-ReportBytes -Cmdlet $PSCmdlet -Operand $operand -Kind $kind)
+        }
+        Get-Item -LiteralPath $file
+    }
+}

@@ -1,0 +1,42 @@
+function Get-MeltdownFleet {
+    <#
+    .SYNOPSIS
+    Ranks many servers' results, and decides whether a ring may be promoted.
+
+    .DESCRIPTION
+    Reads the runs, status files and profiles under a folder. With -Budget, ExitCode is 0 only if every server of the
+    ring is shown to be within it. A missing server never passes.
+
+    .EXAMPLE
+    Get-MeltdownFleet .\CHG0012345 -HostsFile ring1.txt -Budget 10 -Expect 72 | Export-MeltdownReport ring1.html
+
+    Decides on the first ring, and writes the report.
+
+    .EXAMPLE
+    (Get-MeltdownFleet .\CHG0012345).Groups | Where-Object { -not $_.Canary }
+
+    Lists the kinds of server that have no canary yet.
+    #>
+    [CmdletBinding(PositionalBinding = $false)]
+    [OutputType('MeltdownBench.Fleet')]
+    param(
+        # The folder that the results were brought back to.
+        [Parameter(Mandatory, Position = 0)] [string] $Path,
+        # The ring's servers, one on each line.
+        [string] $HostsFile,
+        # The largest acceptable slowdown in percent. It is text, so that '2,5' is refused and not read as 25.
+        [ValidateNotNullOrEmpty()] [string] $Budget,
+        # The workloads that the budget applies to. The default is all but kernel.*, cpu.* and control.*.
+        [string[]] $Gate,
+        # The change needs no restart.
+        [switch] $IgnoreBoot,
+        # Check that what this FeatureSettingsOverride value asks for is in effect.
+        [ValidateNotNullOrEmpty()] [string] $Expect,
+        # The label of the earlier runs (default before).
+        [string] $BeforeLabel,
+        # The label of the later runs (default after).
+        [string] $AfterLabel
+    )
+
+    Invoke-Verb -Cmdlet $PSCmdlet -Verb fleet -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand (Resolve-LocalPath -Path $Path)
+}

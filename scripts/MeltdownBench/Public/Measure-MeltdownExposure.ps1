@@ -1,0 +1,56 @@
+function Measure-MeltdownExposure {
+    <#
+    .SYNOPSIS
+    Shows which processes enter the kernel, and how often.
+
+    .DESCRIPTION
+    Watches the machine under its usual load, or reads a saved trace. Elevated, it also counts each process's system
+    calls, which starts a kernel trace of its own. The result is the profile that Get-MeltdownForecast takes.
+
+    .EXAMPLE
+    Measure-MeltdownExposure -Seconds 300 -OutFile busy-hour.json
+
+    Watches for five minutes and saves the profile.
+
+    .EXAMPLE
+    (Measure-MeltdownExposure -From .\perfmon.csv).Processes
+
+    Reads a Performance Monitor log.
+    #>
+    [CmdletBinding(SupportsShouldProcess, PositionalBinding = $false)]
+    [OutputType('MeltdownBench.Profile', 'MeltdownBench.ServerResult')]
+    param(
+        # How long to watch (default 30).
+        [Parameter(Position = 0)] [double] $Seconds,
+        # Do not count system calls, which slows each of them a little.
+        [switch] $NoCalls,
+        # Read this .etl, .etl.zip or Performance Monitor CSV instead.
+        [string] $From,
+        # Save the profile as this new file.
+        [string] $OutFile,
+        # Servers to do this on. Each gives one MeltdownBench.ServerResult.
+        [ValidateNotNull()] [string[]] $ComputerName,
+        # Sessions to do this in. They are left open.
+        [ValidateNotNullOrEmpty()] [System.Management.Automation.Runspaces.PSSession[]] $Session,
+        # The account for -ComputerName over WinRM.
+        [pscredential] $Credential,
+        # How many servers at a time (default 4). Guests that share a host or storage slow each other.
+        [ValidateRange(1, 64)] [int] $ThrottleLimit,
+        # The folder that the servers' results are brought back to (default .\meltdownbench-results).
+        [string] $Destination,
+        # From New-MeltdownRemoteOption: SSH, the time limit, and the builds to copy.
+        [PSTypeName('MeltdownBench.RemoteOption')] [psobject] $RemoteOption,
+        # Also ask the servers whose results are already in the destination.
+        [switch] $Force
+    )
+
+    $action = 'Profile the running processes'
+    if (Test-Remote -Bound $PSBoundParameters) {
+        Invoke-OnServers -Cmdlet $PSCmdlet -Bound $PSBoundParameters -Job @{
+            Verb = 'profile'; Action = $action; FileName = (New-FileName -Kind profile); DefaultDestination = 'meltdownbench-results'; ReceiptHours = 24
+        }
+    }
+    elseif ($PSCmdlet.ShouldProcess($(if ($From) { $From } else { [Environment]::MachineName }), $action)) {
+        Invoke-Verb -Cmdlet $PSCmdlet -Verb profile -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+    }
+}

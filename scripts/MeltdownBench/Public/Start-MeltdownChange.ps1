@@ -1,0 +1,86 @@
+function Start-MeltdownChange {
+    <#
+    .SYNOPSIS
+    Takes the before of a change.
+
+    .DESCRIPTION
+    Saves a run, the budget and the expected state in the ticket's evidence folder. Then patch and restart with your own
+    tools, and call Complete-MeltdownChange. It is safe to repeat, from any administrator's account: a before is never
+    overwritten. With servers, paths are paths on the servers.
+
+    .EXAMPLE
+    Start-MeltdownChange -Ticket CHG0012345 -Expect 72 -Budget 10
+
+    Takes the before on this machine.
+
+    .EXAMPLE
+    Start-MeltdownChange CHG0012345 -Budget 10 -CompleteAtStartup -ComputerName (Get-Content ring1.txt)
+
+    Each server then completes the change by itself after its restart.
+    #>
+    [CmdletBinding(SupportsShouldProcess, PositionalBinding = $false)]
+    [OutputType('MeltdownBench.Change', 'MeltdownBench.ServerResult')]
+    param(
+        # The change's name.
+        [Parameter(Mandatory, Position = 0)] [ValidatePattern('^\w[\w-]*$')] [string] $Ticket,
+        # Check that what this FeatureSettingsOverride value asks for is in effect.
+        [ValidateNotNullOrEmpty()] [string] $Expect,
+        # The largest acceptable slowdown in percent. It is text, so that '2,5' is refused and not read as 25.
+        [ValidateNotNullOrEmpty()] [string] $Budget,
+        # The workloads that the budget applies to. The default is all but kernel.*, cpu.* and control.*.
+        [string[]] $Gate,
+        # The change needs no restart.
+        [switch] $IgnoreBoot,
+        # Register a start-up task that completes the change and removes itself. It needs elevation, and folders that only administrators can write.
+        [switch] $CompleteAtStartup,
+        # How much to measure: up to 1, 6 or 25 minutes.
+        [ValidateSet('quick', 'standard', 'thorough')] [string] $Preset,
+        # Time only these workloads. * is a wildcard.
+        [string[]] $Only,
+        # Leave these workloads out.
+        [string[]] $Skip,
+        # Measure for this long, whatever the preset.
+        [double] $Seconds,
+        # A folder on the disk to measure.
+        [string] $Directory,
+        # Your own command lines to time, by name: @{ query = 'sqlcmd -i report.sql' }.
+        [hashtable] $Command,
+        # Lines to run, untimed, before each execution of the command of the same name.
+        [hashtable] $Prepare,
+        # Fail a command if one execution takes longer (default 600).
+        [double] $CommandLimitSeconds,
+        # What reads the disk. auto is DiskSpd if it is found.
+        [ValidateSet('auto', 'diskspd', 'built-in')] [string] $DiskEngine,
+        # DiskSpd's executable, if it is not beside MeltdownBench or on PATH.
+        [string] $DiskSpd,
+        # First wait up to this long for the machine to be quiet.
+        [double] $SettleMinutes,
+        # Where the server keeps its changes, if not in the folder that all accounts share.
+        [string] $ChangesPath,
+        # Servers to do this on. Each gives one MeltdownBench.ServerResult.
+        [ValidateNotNull()] [string[]] $ComputerName,
+        # Sessions to do this in. They are left open.
+        [ValidateNotNullOrEmpty()] [System.Management.Automation.Runspaces.PSSession[]] $Session,
+        # The account for -ComputerName over WinRM.
+        [pscredential] $Credential,
+        # How many servers at a time (default 4). Guests that share a host or storage slow each other.
+        [ValidateRange(1, 64)] [int] $ThrottleLimit,
+        # The folder that the servers' evidence is brought back to (default .\<Ticket>).
+        [string] $Destination,
+        # From New-MeltdownRemoteOption: SSH, the time limit, and the builds to copy.
+        [PSTypeName('MeltdownBench.RemoteOption')] [psobject] $RemoteOption,
+        # Also ask the servers whose results are already in the destination.
+        [switch] $Force
+    )
+
+    $action = "Take the before of $Ticket$(if ($CompleteAtStartup) { ', and register a start-up task' })"
+    $verb = 'change', 'start', $Ticket
+    if (Test-Remote -Bound $PSBoundParameters) {
+        Invoke-OnServers -Cmdlet $PSCmdlet -Bound $PSBoundParameters -Job @{
+            Verb = $verb; Action = $action; BringsEvidence = $true; DefaultDestination = $Ticket; ReceiptHours = [double]::MaxValue
+        }
+    }
+    elseif ($PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
+        Invoke-Verb -Cmdlet $PSCmdlet -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+    }
+}

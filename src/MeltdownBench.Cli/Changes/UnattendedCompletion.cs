@@ -1,0 +1,85 @@
+using System.Runtime.InteropServices;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Changes;
+using MeltdownBench.Formats.Changes;
+using MeltdownBench.Platform.Startup;
+using MeltdownBench.Workloads;
+
+namespace MeltdownBench.Cli.Changes;
+
+/// <summary>The start-up task that completes a change: its registration, its log, and when it gives up.</summary>
+internal sealed class UnattendedCompletion(EvidenceFolder evidence)
+{
+    public const string Flag = "--unattended";
+
+    // An update may restart the machine more than once. A change that was called off must not load a server months later.
+    private const int MostAttempts = 5, MostDays = 30;
+    private const string Attempt = "Attempt ";
+
+    private readonly StartupTask task = StartupTask.Named($"meltdownbench-{evidence.Ticket}");
+    private readonly WorkerCommand program = WorkerCommand.OfThisProgram();
+
+    // Asking the scheduler starts a process, and most changes never had a task.
+    public bool IsRegistered => File.Exists(Log) && task.Exists;
+
+    private string Log => evidence["unattended.log"];
+
+    public void RequirePossible(string? diskSpd) => task.RequirePossible(Trusted(diskSpd));
+
+    /// <param name="arguments">What the saved plan does not hold.</param>
+    public void Register(IEnumerable<string> arguments)
+    {
+        File.WriteAllText(Log, "");
+        Note("Registered.");
+        task.Register([program.Executable, .. program.Arguments, "change", "complete", evidence.Ticket, "--changes", evidence.Root, Flag, .. arguments], evidence.Folder);
+    }
+
+    public void Remove(string why)
+    {
+        if (IsRegistered)
+        {
+            task.Remove();
+            Note($"The task was removed: {why}.");
+        }
+    }
+
+    /// <summary>The task's side. The attempt is counted first, so that one which crashes counts too.</summary>
+    public ChangeDocument Run(string? diskSpd, Func<ChangeDocument> complete)
+    {
+        try
+        {
+            AdministratorsOnly.Require(Trusted(diskSpd));
+        }
+        catch (UserException) when (task.Exists)
+        {
+            // Not even the log is written in a folder that others may have prepared.
+            task.Remove();
+            throw;
+        }
+
+        int attempt = 1 + (File.Exists(Log) ? File.ReadLines(Log).Count(line => line.Contains($" UTC {Attempt}", StringComparison.Ordinal)) : 0);
+        bool expired = File.Exists(Log) && DateTime.UtcNow - File.GetLastWriteTimeUtc(Log) > TimeSpan.FromDays(MostDays);
+        Note($"{Attempt}{attempt} of {MostAttempts}.");
+        try
+        {
+            if (attempt >= MostAttempts || expired)
+            {
+                Remove(expired ? $"there was no restart for {MostDays} days" : "this is its last attempt");
+            }
+
+            var change = expired ? throw new UserException($"The start-up task of {evidence.Ticket} has expired. Complete the change by hand.") : complete();
+            Note($"{Words.Of(change.Stage)}. {string.Join(' ', change.Findings.Select(finding => finding.Message))}");
+            return change;
+        }
+        catch (UserException error)
+        {
+            Note(error.Message);
+            throw;
+        }
+    }
+
+    private string[] Trusted(string? diskSpd) =>
+        [AppContext.BaseDirectory, program.Executable, RuntimeEnvironment.GetRuntimeDirectory(), evidence.Folder, .. diskSpd is null ? (string[])[] : [diskSpd]];
+
+    private void Note(string text) => File.AppendAllText(Log, $"{Words.Moment(DateTimeOffset.UtcNow)} {Reports.PlainText.Of(text).TrimEnd()}\n");
+}

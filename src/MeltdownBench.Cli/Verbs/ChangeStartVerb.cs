@@ -1,0 +1,44 @@
+using System.CommandLine;
+using MeltdownBench.Cli.Changes;
+using MeltdownBench.Core;
+using MeltdownBench.Core.Changes;
+using MeltdownBench.Platform;
+
+namespace MeltdownBench.Cli.Verbs;
+
+internal sealed class ChangeStartVerb() : ChangeVerb(
+    "start", "Take the before, unless there is one.", [ExpectOption.Option, .. BudgetOptions.All, AtStartup, .. MeasuringOptions.All])
+{
+    private static readonly Option<bool> AtStartup = new("--complete-at-startup") { Description = "Register a start-up task that completes the change and removes itself." };
+
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
+    {
+        var evidence = Evidence(parsed);
+        var (choice, criteria) = (MeasuringOptions.Choice(parsed), Criteria(parsed));
+        var request = MeasuringOptions.Read(parsed, choice);
+        try
+        {
+            SharedFolder.Create(evidence.Root, evidence.Folder);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            throw new UserException($"Cannot keep the change in '{evidence.Folder}': {error.Message} Run this elevated, or give --changes a folder that you can write.");
+        }
+
+        var unattended = new UnattendedCompletion(evidence);
+        if (parsed.GetValue(AtStartup))
+        {
+            unattended.RequirePossible(request.DiskSpdPath);
+        }
+
+        using var steps = new ChangeSteps(evidence, interrupted);
+        var change = steps.Start(choice, request, criteria);
+        if (parsed.GetValue(AtStartup) && change.Stage != ChangeStage.Complete)
+        {
+            steps.RequireCommands(request.Workloads.Select(workload => workload.Id));
+            unattended.Register(MeasuringOptions.UnsavedArguments(parsed, request));
+        }
+
+        return new Result(change with { CompletesAtStartup = unattended.IsRegistered });
+    }
+}

@@ -1,0 +1,35 @@
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Runs;
+
+namespace MeltdownBench.Core.Changes;
+
+internal enum ChangeStage { BeforeTaken, WaitingForRestart, StateNotInEffect, Complete }
+
+/// <summary>Where one server stands in a change ticket.</summary>
+internal sealed record ChangeDocument
+{
+    public const string CurrentFormat = "meltdownbench.change/1";
+
+    public string Format { get; init; } = CurrentFormat;
+    public required string Ticket { get; init; }
+    public required string Host { get; init; }
+    public required ChangeStage Stage { get; init; }
+
+    /// <summary>The evidence folder.</summary>
+    public required string Folder { get; init; }
+    public required RunSummary Before { get; init; }
+    public double? BudgetPercent { get; init; }
+    public uint? ExpectedOverride { get; init; }
+
+    /// <summary>Null without a budget, and until the change is complete.</summary>
+    public BudgetOutcome? Outcome => Comparison?.Outcome;
+
+    /// <summary>Null when nothing is expected, and before the restart.</summary>
+    public ExpectationOutcome? Expectation { get; init; }
+
+    /// <summary>A start-up task will complete the change.</summary>
+    public bool CompletesAtStartup { get; init; }
+    public ComparisonDocument? Comparison { get; init; }
+    public IReadOnlyList<Finding> Findings { get; init; } = [];
+}

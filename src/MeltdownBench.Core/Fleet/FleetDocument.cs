@@ -1,0 +1,70 @@
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Mitigations;
+
+namespace MeltdownBench.Core.Fleet;
+
+/// <summary>In rising order of trouble.</summary>
+internal enum ServerOutcome { WithinBudget, Inconclusive, Missing, OverBudget }
+
+internal sealed record FleetDocument
+{
+    public const string CurrentFormat = "meltdownbench.fleet/1";
+
+    public string Format { get; init; } = CurrentFormat;
+    public required string BeforeLabel { get; init; }
+    public required string AfterLabel { get; init; }
+    public double? BudgetPercent { get; init; }
+    public uint? ExpectedOverride { get; init; }
+
+    /// <summary>Whether the ring may be promoted; null without a budget.</summary>
+    public BudgetOutcome? Outcome { get; init; }
+
+    /// <summary>The worst result in the ring; null when nothing is expected.</summary>
+    public ExpectationOutcome? Expectation { get; init; }
+
+    /// <summary>Worst first.</summary>
+    public required IReadOnlyList<FleetHost> Hosts { get; init; }
+
+    /// <summary>Largest first.</summary>
+    public required IReadOnlyList<FleetGroup> Groups { get; init; }
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+internal sealed record FleetHost
+{
+    public required string Name { get; init; }
+
+    /// <summary>Null without a budget.</summary>
+    public ServerOutcome? Outcome { get; init; }
+
+    /// <summary>What keeps it from being compared, or from passing.</summary>
+    public string? Reason { get; init; }
+
+    /// <summary>It counts for the fleet's outcome: it is in the list of hosts, or there is no list.</summary>
+    public bool InRing { get; init; } = true;
+
+    /// <summary>Null when nothing is known of how it started.</summary>
+    public int? Group { get; init; }
+
+    /// <summary>It has a before and a later after.</summary>
+    public bool Measured { get; init; }
+    public WorkloadLoss? Loss { get; init; }
+    public ServerForecast? Forecast { get; init; }
+    public ExpectationOutcome? Expectation { get; init; }
+
+    /// <summary>How its latest state differs from the expected one or, without that, from most of its group.</summary>
+    public string? Drift { get; init; }
+    public IReadOnlyList<MitigationChange> MitigationChanges { get; init; } = [];
+    public IReadOnlyList<Finding> Findings { get; init; } = [];
+}
+
+/// <summary>The gated workload with the highest lower bound, so that a noisy one does not lead the ranking.</summary>
+internal sealed record WorkloadLoss(string Id, Verdict Verdict, double ChangePercent, double LowPercent, double HighPercent);
+
+/// <summary>The change in the whole machine's CPU time, at the costs measured on <paramref name="Canary"/>, which may be itself.</summary>
+/// <param name="HeadroomPercent">What is left of all CPUs at the profile's peak, if the cost is at the top of its range.</param>
+internal sealed record ServerForecast(
+    string Canary, double? ChangePercent, double LowPercent, double HighPercent, double? PeakCpuPercent, double? HeadroomPercent, string? TopProcess, double ProfileSeconds);
+
+/// <summary>Servers that should pay alike. Of those that measured a change, the one where a kernel call rose most is the canary.</summary>
+internal sealed record FleetGroup(int Id, string Cpu, string Os, string StartingState, int Servers, int Measured, string? Canary);

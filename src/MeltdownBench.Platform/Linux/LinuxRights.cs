@@ -1,0 +1,29 @@
+using System.ComponentModel;
+
+namespace MeltdownBench.Platform.Linux;
+
+internal static class LinuxRights
+{
+    private const int CurrentFolder = -100, NoFollow = 0x100, OwnerAndMode = 0xB;
+    private const int TypeMask = 0xF000, Link = 0xA000;
+
+    /// <summary>Who besides root can change it, or null. Above the folder in question, only the right to replace an entry matters.</summary>
+    public static unsafe string? OtherWriter(string path, bool isAbove)
+    {
+        // struct statx is 256 bytes on every architecture, with the owner at 20 and the mode at 28.
+        byte* status = stackalloc byte[256];
+        if (Libc.statx(CurrentFolder, path, NoFollow, OwnerAndMode, status) != 0)
+        {
+            throw new IOException($"Cannot read the owner of '{path}': {new Win32Exception().Message}.");
+        }
+
+        uint owner = *(uint*)(status + 20);
+        var mode = (UnixFileMode)(*(ushort*)(status + 28));
+        // An ACL that lets anyone write shows as the group's write bit.
+        return owner != 0 ? $"user {owner}"
+            : ((int)mode & TypeMask) == Link || (isAbove && mode.HasFlag(UnixFileMode.StickyBit)) ? null
+            : mode.HasFlag(UnixFileMode.OtherWrite) ? "every user"
+            : mode.HasFlag(UnixFileMode.GroupWrite) ? "its group"
+            : null;
+    }
+}

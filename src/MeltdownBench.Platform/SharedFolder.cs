@@ -1,0 +1,44 @@
+using MeltdownBench.Platform.Windows;
+
+namespace MeltdownBench.Platform;
+
+/// <summary>A folder that one account makes and another carries on in.</summary>
+internal static class SharedFolder
+{
+    /// <summary>Creates <paramref name="folder"/> below <paramref name="root"/>, open to whoever may write the root.</summary>
+    public static void Create(string root, string folder)
+    {
+        if (Directory.Exists(folder))
+        {
+            return;
+        }
+
+        if (folder.Length <= root.Length)
+        {
+            CreateRoot(root);
+            return;
+        }
+
+        string parent = Path.GetDirectoryName(folder)!;
+        Create(root, parent);
+        Directory.CreateDirectory(folder);
+        // Windows passes a folder's rights down by itself. The sticky bit would keep the next account from renewing the checksums.
+        if (!OperatingSystem.IsWindows() && (File.GetUnixFileMode(parent) & ~UnixFileMode.StickyBit) is var mode && mode != File.GetUnixFileMode(folder))
+        {
+            File.SetUnixFileMode(folder, mode);
+        }
+    }
+
+    private static void CreateRoot(string root)
+    {
+        // A share has rights of its own, and may not take this machine's administrators as an owner.
+        if (OperatingSystem.IsWindows() && Environment.IsPrivilegedProcess && !root.StartsWith('\\') && new DriveInfo(root).DriveType == DriveType.Fixed)
+        {
+            WindowsRights.CreateForAdministrators(root);
+        }
+        else
+        {
+            Directory.CreateDirectory(root);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+using MeltdownBench.Core;
+
+namespace MeltdownBench.Platform.Startup;
+
+/// <summary>A command that the system runs with full rights at every start, until it is removed.</summary>
+internal abstract class StartupTask
+{
+    public static StartupTask Named(string name) => OperatingSystem.IsWindows() ? new ScheduledTask(name) : new SystemdUnit(name);
+
+    public abstract bool Exists { get; }
+
+    /// <summary>Throws unless a task that runs from, and writes to, these folders can be registered safely.</summary>
+    public void RequirePossible(IEnumerable<string> folders)
+    {
+        if (!Environment.IsPrivilegedProcess)
+        {
+            throw new UserException("Only an administrator can register a start-up task. Run this elevated, or as root.");
+        }
+
+        RequireScheduler();
+        AdministratorsOnly.Require(folders);
+    }
+
+    /// <summary>Replaces any task of this name.</summary>
+    public abstract void Register(IReadOnlyList<string> command, string workingFolder);
+
+    /// <summary>A task that is running goes on.</summary>
+    public abstract void Remove();
+
+    protected virtual void RequireScheduler()
+    {
+    }
+}

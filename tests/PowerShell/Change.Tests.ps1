@@ -1,0 +1,86 @@
+BeforeAll {
+    . "$PSScriptRoot/Support.ps1"
+    $env:MELTDOWNBENCH_CHANGES = New-AwkwardFolder
+    $Scratch = New-AwkwardFolder
+    $Quick.Directory = $Scratch
+
+    function Get-Folder([string] $Ticket) {
+        [IO.Path]::Combine($env:MELTDOWNBENCH_CHANGES, $Ticket, ([Environment]::MachineName.ToUpperInvariant() -replace '[^A-Z0-9-]', '-'))
+    }
+
+    # Runs a cmdlet in another PowerShell, and kills that as soon as a file like the pattern appears.
+    function Stop-When([string] $Line, [string] $Folder, [string] $Pattern, [bool] $WholeTree) {
+        $script = "[Console]::WriteLine(`$PID); Import-Module '$($Module -replace "'", "''")'; `$Scratch = '$($Scratch -replace "'", "''")'; $Line; Start-Sleep 600"
+        $start = New-Object Diagnostics.ProcessStartInfo $(if ($PSVersionTable.PSEdition -eq 'Core') { 'pwsh' } else { 'powershell' }), "-NoProfile -EncodedCommand $([Convert]::ToBase64String([Text.Encoding]::Unicode.GetBytes($script)))"
+        $start.UseShellExecute = $false
+        $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+        $process = [Diagnostics.Process]::Start($start)
+        $watched, $name = [IO.Path]::GetDirectoryName("$Folder/$Pattern"), [IO.Path]::GetFileName($Pattern)
+        for ($clock = [Diagnostics.Stopwatch]::StartNew(); -not ([IO.Directory]::Exists($watched) -and [IO.Directory]::GetFiles($watched, $name)); [Threading.Thread]::Sleep(1)) {
+            if ($process.HasExited -or $clock.Elapsed.TotalMinutes -gt 1) { $process.Kill(); throw "$Pattern never appeared. $($process.StandardError.ReadToEnd())" }
+        }
+        if (-not $WholeTree) { (Get-Process -Id ([int] $process.StandardOutput.ReadLine())).Kill() } elseif ($OnWindows) { taskkill /f /t /pid $process.Id } else { $process.Kill($true) }
+        $process.WaitForExit()
+    }
+}
+
+Describe 'A change' {
+    It 'goes from the before to the evidence, and each step can be repeated' {
+        Use-DecimalComma
+        $folder = Get-Folder CHG0012345
+        Start-MeltdownChange -Ticket CHG0012345 @Quick -WhatIf
+        Test-Path -LiteralPath $folder | Should -BeFalse
+        { Complete-MeltdownChange -Ticket CHG0012345 } | Should -Throw '*no before for CHG0012345*'
+
+        $started = Start-MeltdownChange -Ticket CHG0012345 @Quick -Budget 12.5
+        $started.Stage, $started.Folder, $started.ExitCode | Should -Be 'before-taken', $folder, 0
+        $sum = Get-Sum $folder before.json
+        (Start-MeltdownChange -Ticket chg0012345 -Only kernel.call).Findings.Code | Should -Contain before-kept
+        Get-Sum $folder before.json | Should -Be $sum
+
+        $early = Complete-MeltdownChange -Ticket CHG0012345
+        $early.Stage, $early.ExitCode | Should -Be 'waiting-for-restart', 3
+
+        Move-BeforeToEarlierBoot $folder -TimeFactor 0.000001
+        Complete-MeltdownChange -Ticket CHG0012345 -WhatIf
+        Test-Path -LiteralPath ([IO.Path]::Combine($folder, 'after.json')) | Should -BeFalse
+        $done = Complete-MeltdownChange -Ticket CHG0012345 -SettleMinutes 0.01
+        $done.Stage, $done.BudgetPercent, $done.Outcome, $done.ExitCode | Should -Be 'complete', 12.5, 'over-budget', 2
+        $done | Out-String | Should -Match 'file.tiny-write'
+        Assert-Evidence $folder
+        [IO.File]::ReadAllText([IO.Path]::Combine($folder, 'summary.md')) | Should -Match '(?s)^# CHG0012345 on .*Over the budget of 12\.5%'
+
+        $sums = Get-Sum $folder SHA256SUMS
+        (Complete-MeltdownChange -Ticket CHG0012345).ExitCode | Should -Be 2
+        (Start-MeltdownChange -Ticket CHG0012345 -Budget 99).Stage | Should -Be complete
+        Get-Sum $folder SHA256SUMS | Should -Be $sums
+
+        $fleet = Get-MeltdownFleet $env:MELTDOWNBENCH_CHANGES -Budget 12.5
+        $fleet.Hosts.Outcome, $fleet.ExitCode | Should -Be 'over-budget', 2
+        $fleet | Out-String | Should -Match 'over-budget\s+file.tiny-write'
+    }
+
+    It 'loses nothing when killed at <Start> and then at <Complete> (with the executable: <WholeTree>)' -ForEach @(
+        @{ Start = '.lock'; Complete = '.unfinished/*.claim'; WholeTree = $true }
+        @{ Start = 'plan.json'; Complete = '.unfinished/*.json'; WholeTree = $true }
+        @{ Start = '.unfinished/*.json'; Complete = 'after.json'; WholeTree = $true }
+        @{ Start = 'before.json'; Complete = 'summary.md'; WholeTree = $true }
+        @{ Start = '.unfinished/*.claim'; Complete = '.unfinished/*.claim'; WholeTree = $false }
+    ) {
+        $ticket = "K$([guid]::NewGuid().ToString('N').ToUpperInvariant())"
+        $folder = Get-Folder $ticket
+        Stop-When "Start-MeltdownChange $ticket -Only file.tiny-write -Seconds 1 -Directory `$Scratch" $folder $Start $WholeTree
+        $survivor = if (Test-Path -LiteralPath "$folder/before.json") { Get-Sum $folder before.json }
+        (Start-MeltdownChange $ticket @Quick).Before.Partial | Should -BeFalse
+        if ($survivor) { Get-Sum $folder before.json | Should -Be $survivor }
+
+        Move-BeforeToEarlierBoot $folder
+        $sum = Get-Sum $folder before.json
+        Stop-When "Complete-MeltdownChange $ticket -SettleMinutes 0" $folder $Complete $WholeTree
+        (Complete-MeltdownChange $ticket -SettleMinutes 0).Stage | Should -Be complete
+
+        Get-Sum $folder before.json | Should -Be $sum
+        Assert-Evidence $folder
+        [IO.Directory]::GetFileSystemEntries($Scratch) | Should -BeNullOrEmpty
+    }
+}

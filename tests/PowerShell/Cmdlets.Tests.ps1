@@ -1,0 +1,111 @@
+BeforeAll {
+    . "$PSScriptRoot/Support.ps1"
+    $Work = New-AwkwardFolder
+    $env:MELTDOWNBENCH_RESULTS = [IO.Path]::Combine($Work, 'runs')
+    $Before, $After = 'before', 'after' | ForEach-Object { [IO.Path]::Combine($Work, "$_.json"); [IO.File]::Copy("$Fixtures/run-1/$_.json", [IO.Path]::Combine($Work, "$_.json")) }
+}
+
+Describe 'Get-MeltdownStatus' {
+    It 'reads this machine into a typed object with a view' {
+        $status = Get-MeltdownStatus
+        $status.PSObject.TypeNames[0] | Should -Be 'MeltdownBench.Status'
+        $status.Name | Should -Be ([Environment]::MachineName)
+        $status.Mitigations | Out-String | Should -Match 'kva-shadow\s+(on|off|not-needed|unavailable|unknown)'
+    }
+
+    It 'decodes the objects of Get-SpeculationControlSettings, and reports on those that are kept' {
+        $machines = 'SQL01', "W$([char] 0xC9)B02" | ForEach-Object {
+            [pscustomobject] @{ PSComputerName = $_; KVAShadowRequired = $true; KVAShadowWindowsSupportPresent = $true; KVAShadowWindowsSupportEnabled = $_ -eq 'SQL01' }
+        }
+        $status = $machines | Get-MeltdownStatus -Expect 0x48
+        $status.Name | Should -BeExactly $machines.PSComputerName
+        ($status.Mitigations | Where-Object Id -eq kva-shadow).State | Should -Be 'on', 'off'
+        $status.ExitCode | Should -Be 2, 2
+
+        $report = $status[1] | Export-MeltdownReport ([IO.Path]::Combine($Work, 'one.md'))
+        [IO.File]::ReadAllText($report.FullName) | Should -Match "^# Mitigation state of $($machines[1].PSComputerName)"
+    }
+
+    It 'answers an empty pipeline with nothing, and not with this machine' {
+        @() | Get-MeltdownStatus | Should -BeNullOrEmpty
+    }
+
+    It 'does not pass terminal escapes on' {
+        $shown = [pscustomobject] @{ PSComputerName = "a$([char] 27)[2Jb"; KVAShadowRequired = $false } | Get-MeltdownStatus | Out-String
+        $shown | Should -Match 'a.*\[2Jb'
+        $shown | Should -Not -Match '\x1b\[2J'
+    }
+}
+
+Describe 'Runs' {
+    It 'keeps quotes, backslashes and a leading dash in arguments, and fractions under a decimal comma' {
+        Use-DecimalComma
+        $label = "a `"b`" \`" $([char] 0xE9) -x\"
+        $run = Invoke-MeltdownBench -Label $label -Only file.tiny-write -Seconds 1.5 -Directory "$Work$([IO.Path]::DirectorySeparatorChar)"
+        $run.Label | Should -BeExactly $label
+        $run | Out-String | Should -Match 'file.tiny-write\s+measured'
+        (Invoke-MeltdownBench -DryRun -Seconds 1.5).Seconds | Should -Be 1.5
+        (Compare-MeltdownRun $Before $run).Comparisons.Side.Name | Should -BeExactly $label
+    }
+
+    It 'measures nothing under -WhatIf' {
+        $results = [IO.Path]::Combine($Work, 'untouched')
+        Invoke-MeltdownBench -ResultsPath $results -WhatIf | Should -BeNullOrEmpty
+        Test-Path -LiteralPath $results | Should -BeFalse
+    }
+
+    It 'returns a failed budget as a result, and takes 2.5 but not 2,5' {
+        Use-DecimalComma
+        $comparison = Compare-MeltdownRun $Before (Get-Item -LiteralPath $After) -Budget 2.5 -Gate kernel.call
+        $comparison.BudgetPercent, $comparison.Outcome, $comparison.ExitCode | Should -Be 2.5, 'over-budget', 2
+        $comparison | Out-String | Should -Match 'kernel.call.*slower'
+        { Compare-MeltdownRun $Before $After -Budget '2,5' } | Should -Throw '*decimals with a point*'
+    }
+
+    It 'turns the executable''s error into one of its own' {
+        { Compare-MeltdownRun nothing $After } | Should -Throw "'nothing' is not a file*"
+    }
+
+    It 'follows PowerShell''s location and drives' {
+        Copy-Item -LiteralPath $Before -Destination TestDrive:/b.json
+        Push-Location -LiteralPath $Work
+        try { (Compare-MeltdownRun TestDrive:/b.json after.json).Baseline.Name | Should -Be before } finally { Pop-Location }
+    }
+}
+
+Describe 'Profiles and forecasts' {
+    It 'pipes a profile into a forecast' {
+        $profiled = Measure-MeltdownExposure -From "$Fixtures/perfmon.csv"
+        $forecast = $profiled | Get-MeltdownForecast -Enable kva-shadow, ssbd
+        $forecast.Basis | Should -Be published
+        $forecast.Processes[0].Name | Should -BeIn $profiled.Processes.Name
+        ($profiled, $forecast | ForEach-Object { $_ | Out-String }) -match $forecast.Processes[0].Name | Should -HaveCount 2
+        (Get-MeltdownForecast "$Fixtures/profile-1.json" -Before $Before -After $After).Basis | Should -Be measured
+    }
+
+    It 'profiles this machine' {
+        (Measure-MeltdownExposure -Seconds 1 -NoCalls).Processes.Pid | Should -Contain $PID
+    }
+}
+
+Describe 'Export-MeltdownReport' {
+    BeforeAll { $Comparison = Compare-MeltdownRun $Before $After }
+
+    It 'writes <Extension>' -ForEach @(
+        @{ Extension = 'html'; Start = '<!doctype html>' }, @{ Extension = 'CSV'; Start = 'baseline,side,' }, @{ Extension = 'md'; Start = '# ' }, @{ Extension = 'json'; Start = '{' }
+    ) {
+        $path = [IO.Path]::Combine($Work, "report.$Extension")
+        [IO.File]::WriteAllText($path, 'notes')
+        { $Comparison | Export-MeltdownReport $path } | Should -Throw '*already exists*'
+        $Comparison | Export-MeltdownReport $path -Force -WhatIf
+        [IO.File]::ReadAllText($path) | Should -Be notes
+
+        $text = [IO.File]::ReadAllText(($Comparison | Export-MeltdownReport $path -Force).FullName)
+        $text.StartsWith($Start) | Should -BeTrue
+        $text | Should -Match 'kernel.call'
+    }
+
+    It 'refuses to drop all but one of several results' {
+        { $Comparison, $Comparison | Export-MeltdownReport ([IO.Path]::Combine($Work, 'two.html')) } | Should -Throw '*2 were given*'
+    }
+}

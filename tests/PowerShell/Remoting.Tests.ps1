@@ -1,0 +1,114 @@
+# Real PowerShell remoting to SSH servers on loopback. Each has a host name of its own, which needs root.
+
+BeforeAll {
+    . "$PSScriptRoot/Support.ps1"
+    $Keys = [IO.Directory]::CreateDirectory("$TestDrive/keys").FullName
+    'host', 'user' | ForEach-Object { ssh-keygen -q -t ed25519 -N '' -f "$Keys/$_" }
+    [void] [IO.Directory]::CreateDirectory('/run/sshd')
+    $Daemons = [Collections.ArrayList]::new()
+
+    function New-Target([string] $Name) {
+        $listener = [Net.Sockets.TcpListener]::new([ipaddress]::Loopback, 0)
+        $listener.Start()
+        $port = $listener.LocalEndpoint.Port
+        $listener.Stop()
+        [pscustomobject] @{ Name = $Name; Port = $port; Address = "root@127.0.0.1:$port"; Changes = "$Keys/$Name" }
+    }
+
+    function Start-Target($Target, [string] $Subsystem = "$((Get-Command pwsh -CommandType Application)[0].Source) -sshs -NoLogo -NoProfile") {
+        "ListenAddress 127.0.0.1:$($Target.Port)", "HostKey $Keys/host", "AuthorizedKeysFile $Keys/user.pub", 'StrictModes no', 'PasswordAuthentication no', 'PidFile none',
+        "Subsystem powershell $Subsystem", "SetEnv MELTDOWNBENCH_CHANGES=$($Target.Changes) POWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off DOTNET_ROOT=$env:DOTNET_ROOT" |
+            Set-Content "$Keys/$($Target.Name).conf"
+        $start = [Diagnostics.ProcessStartInfo]::new('unshare', [string[]] ('--uts', 'sh', '-c', "hostname $($Target.Name) && exec /usr/sbin/sshd -D -e -f $Keys/$($Target.Name).conf"))
+        $start.RedirectStandardError = $start.RedirectStandardOutput = $true
+        $daemon = [Diagnostics.Process]::Start($start)
+        [void] $Daemons.Add($daemon)
+        $daemon.StandardError.ReadLine() | Should -Match 'Server listening'
+        [void] $daemon.StandardError.ReadToEndAsync()
+    }
+
+    $Connect = @{ KeyFilePath = "$Keys/user"; Options = @{ StrictHostKeyChecking = 'no'; UserKnownHostsFile = '/dev/null'; LogLevel = 'ERROR'; BatchMode = 'yes' } }
+    $Installed = New-AwkwardFolder
+    $Option = New-MeltdownRemoteOption -SessionParameter $Connect -InstallPath $Installed -Build $env:MELTDOWNBENCH_LINUX_BUILD -TimeoutMinutes 5
+    $Web, $Sql, $Down = 'web01', 'sql01', 'app01' | ForEach-Object { New-Target $_ }
+    $Web, $Sql | ForEach-Object { Start-Target $_ }
+    $Results = New-AwkwardFolder
+    $All = @{ ComputerName = $Web.Address, $Sql.Address, $Down.Address; RemoteOption = $Option; Destination = $Results; WarningAction = 'SilentlyContinue' }
+
+    function Get-InOrder($Results, [string] $Property = 'Status') { $All.ComputerName | ForEach-Object { ($Results | Where-Object ComputerName -eq $_).$Property } }
+}
+
+AfterAll { $Daemons | ForEach-Object { $_.Kill($true) } }
+
+Describe 'Three servers, one of them down' {
+    It 'touches none under -WhatIf' {
+        Start-MeltdownChange CHG1 @Quick @All -WhatIf | Should -BeNullOrEmpty
+        [IO.Directory]::GetFileSystemEntries($Installed) | Should -BeNullOrEmpty
+    }
+
+    It 'copies the build, takes two befores and reports the third, even under -ErrorAction Stop' {
+        Use-DecimalComma
+        $first = Start-MeltdownChange CHG1 @Quick -Budget 12.5 @All -ErrorAction Stop -WarningVariable warnings
+        Get-InOrder $first | Should -Be Done, Done, Failed
+        (Get-InOrder $first Result).Host | Should -Be web01, sql01
+        (Get-InOrder $first Message)[2] | Should -Match SSH
+        "$warnings" | Should -Match $Down.Port
+        Get-Sum (Get-InOrder $first Path)[0] before.json | Should -Be (Get-Sum "$($Web.Changes)/CHG1/WEB01" before.json)
+        [IO.Directory]::GetFileSystemEntries($Installed) | Should -HaveCount 1
+    }
+
+    It 'does only what is missing the second time' {
+        Start-Target $Down
+        $copied = [IO.Directory]::GetLastWriteTimeUtc($Installed)
+        Get-InOrder (Start-MeltdownChange CHG1 @Quick -Budget 12.5 @All) | Should -Be AlreadyDone, AlreadyDone, Done
+        [IO.Directory]::GetLastWriteTimeUtc($Installed) | Should -Be $copied
+    }
+
+    It 'completes one, waits on one that has not restarted, and reports one that fails' {
+        Move-BeforeToEarlierBoot "$($Web.Changes)/CHG1/WEB01" -TimeFactor 1e6
+        [IO.File]::WriteAllText("$($Down.Changes)/CHG1/APP01/before.json", '{')
+        # The copy that came back is of the before as it was, and must not be replaced.
+        (Complete-MeltdownChange CHG1 -SettleMinutes 0 -ComputerName $Web.Address -RemoteOption $Option -Destination $Results -WarningAction SilentlyContinue).Message | Should -Match 'will not be overwritten'
+
+        $All.Destination = New-AwkwardFolder
+        $done = Complete-MeltdownChange CHG1 -SettleMinutes 0 @All
+        Get-InOrder $done | Should -Be Done, NotReady, Failed
+        Get-InOrder $done ExitCode | Should -Be 0, 3, 1
+        (Get-InOrder $done Message)[2] | Should -Match 'no longer matches its checksum'
+        Assert-Evidence (Get-InOrder $done Path)[0]
+        $done | Out-String | Should -Match 'Done\s+0\s+within-budget'
+
+        $ring = "$Keys/ring.txt"
+        'web01.example.test', 'sql01', 'app01' | Set-Content $ring
+        $fleet = Get-MeltdownFleet $All.Destination -HostsFile $ring -Budget 12.5
+        ($fleet.Hosts | Sort-Object Name).Outcome | Should -Be missing, missing, within-budget
+        $fleet.ExitCode | Should -Be 3
+    }
+}
+
+Describe 'Sessions and time limits' {
+    It 'runs in the caller''s sessions, leaves them open, and keeps two to one address apart' {
+        $sessions = $Web, $Sql | ForEach-Object { New-PSSession -HostName $_.Address @Connect }
+        try {
+            $remote = @{ Session = $sessions; RemoteOption = $Option; Destination = New-AwkwardFolder }
+            $runs = Invoke-MeltdownBench before @Quick -ResultsPath "$Keys/runs" @remote -ThrottleLimit 1
+            $runs.Result.Host.Name | Should -Be web01, sql01
+            # One at a time: the second began after the first had ended.
+            $runs[1].Result.StartedAt | Should -BeGreaterThan $runs[0].Result.StartedAt.AddSeconds($runs[0].Result.DurationSeconds)
+            (Invoke-MeltdownBench before @Quick -ResultsPath "$Keys/runs" @remote).Status | Should -Be AlreadyDone, AlreadyDone
+            (Measure-MeltdownExposure -Seconds 1 -NoCalls @remote).Status | Should -Be Done, Done
+            (Get-MeltdownStatus @remote).Result.Name | Sort-Object | Should -Be sql01, web01
+            [IO.Directory]::GetFiles($remote.Destination, '*.json', 'AllDirectories') | Should -HaveCount 6
+            $sessions.State | Should -Be Opened, Opened
+        }
+        finally { $sessions | Remove-PSSession }
+    }
+
+    It 'leaves behind a server that never answers, and goes on' {
+        $slow = New-Target slow01
+        Start-Target $slow -Subsystem '/bin/sleep 300'
+        $hasty = New-MeltdownRemoteOption -SessionParameter $Connect -InstallPath $Installed -Build $env:MELTDOWNBENCH_LINUX_BUILD -TimeoutMinutes 0.5
+        $asked = Get-MeltdownStatus -ComputerName $slow.Address, $Web.Address -RemoteOption $hasty -Destination (New-AwkwardFolder) -WarningAction SilentlyContinue
+        $asked.Status | Should -Be Done, TimedOut
+    }
+}
