@@ -18,6 +18,11 @@ internal static class App
 
     public static int Run(string[] args)
     {
+        if (Console.IsErrorRedirected)
+        {
+            Console.SetError(new StreamWriter(Console.OpenStandardError(), new UTF8Encoding(false)) { AutoFlush = true });
+        }
+
         var root = new RootCommand("Measures what the Meltdown and Spectre family of mitigations costs this machine.")
         {
             new StatusVerb(),

@@ -42,6 +42,8 @@ internal static class Words
 
     public static string PercentRange(double low, double high) => $"{SignedPercent(low)} to {SignedPercent(high)}";
 
+    public static string PercentRange(double? low, double? high, string without) => low is { } from && high is { } to ? PercentRange(from, to) : without;
+
     public static string Moment(DateTimeOffset moment) =>
         moment.UtcDateTime.ToString("yyyy-MM-dd HH:mm 'UTC'", CultureInfo.InvariantCulture);
 

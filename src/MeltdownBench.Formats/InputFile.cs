@@ -18,6 +18,14 @@ internal static class InputFile
         }
     }
 
+    /// <summary>On Windows, the shell leaves wildcards to the program.</summary>
+    public static string[] Expand(IEnumerable<string> paths) =>
+    [
+        .. paths.SelectMany(path => Path.GetFileName(path).AsSpan().ContainsAny('*', '?') && !File.Exists(path) && Directory.Exists(Path.Combine(".", Path.GetDirectoryName(path)!))
+            ? Directory.GetFiles(Path.Combine(".", Path.GetDirectoryName(path)!), Path.GetFileName(path)).Order(StringComparer.Ordinal).DefaultIfEmpty(path)
+            : [path]),
+    ];
+
     public static string ReadText(string path)
     {
         try

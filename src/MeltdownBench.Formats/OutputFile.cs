@@ -47,6 +47,22 @@ internal static class OutputFile
         }
     });
 
+    /// <summary>Removes what a writer that was killed left in a folder of ours. The draft of a live one is locked, and stays.</summary>
+    public static void ClearDrafts(string folder)
+    {
+        foreach (string draft in Directory.GetFiles(folder, $".{new string('?', 32)}.tmp"))
+        {
+            try
+            {
+                new FileStream(draft, FileMode.Open, FileAccess.Read, FileShare.None, 1, FileOptions.DeleteOnClose).Dispose();
+            }
+            catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+            {
+                // It is in use, or another account's.
+            }
+        }
+    }
+
     private static string FirstLine(string path)
     {
         using var reader = new StreamReader(path);

@@ -12,7 +12,8 @@ namespace MeltdownBench.Platform;
 /// <summary>Reads this machine. Nothing here needs elevation or changes anything.</summary>
 internal static class Machine
 {
-    public static string Name => Environment.MachineName;
+    /// <summary>Windows cuts its NetBIOS name to 15 letters, which two servers may share. The longer name needs no lookup.</summary>
+    public static string Name { get; } = Environment.MachineName.Length == 15 ? System.Net.Dns.GetHostName().Split('.')[0] : Environment.MachineName;
 
     public static MachineState Read()
     {

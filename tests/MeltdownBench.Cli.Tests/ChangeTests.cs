@@ -46,6 +46,28 @@ public sealed class ChangeTests : IDisposable
         product.SaveExampleChange();
         var change = (await product.RunAsync([.. Complete, "-f", "json"])).Expect(2).Json;
         Assert.Equal((12.5, "over-budget"), (change.At("budgetPercent").GetDouble(), change.Text("outcome")));
+
+        var eased = (await product.RunAsync([.. Complete, "--budget", "100000"])).Expect(0);
+        Assert.Contains("first judged with a budget of 12.5%", eased.Output);
+    }
+
+    [Fact]
+    public async Task Another_machines_runs_are_no_evidence()
+    {
+        product.SaveExampleChange(host: "other");
+        (await product.RunAsync(Start)).ExpectRefusal("is a run of other");
+        (await product.RunAsync(Complete)).ExpectRefusal("is a run of other");
+    }
+
+    [Fact]
+    public async Task A_lost_plan_does_not_lose_the_before()
+    {
+        string folder = product.SaveExampleChange();
+        File.Delete(Path.Combine(folder, "plan.json"));
+        File.Move(Path.Combine(folder, "after.json"), Path.Combine(folder, "after-notes.json"));
+        (await product.RunAsync(Complete)).ExpectRefusal("Start the change again");
+        Assert.Contains("before-kept", (await product.RunAsync(Start)).Expect(0).Output);
+        Assert.True(File.Exists(Path.Combine(folder, "plan.json")));
     }
 
     [SkippableFact]

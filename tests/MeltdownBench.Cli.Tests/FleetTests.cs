@@ -30,7 +30,7 @@ public sealed class FleetTests : IDisposable
     [Fact]
     public async Task Saved_state_and_profiles_join_in_and_a_cut_file_is_a_finding()
     {
-        product.Folder.Write("all/cut.json", File.ReadAllText(Rig.Fixture("run-1/before.json"))[..900]);
+        product.Folder.Write("all/cut.json", File.ReadAllText(Rig.Fixture("run-1/before.json"))[..100]);
         product.Folder.Write("all/notes.txt", "Ring 1 goes on Tuesday.");
         product.Folder.Write("all/scan.csv", "PSComputerName,KVAShadowRequired,KVAShadowWindowsSupportPresent,KVAShadowWindowsSupportEnabled\nOLD01,True,True,False\n");
         product.Folder.Write("all/profile.json", File.ReadAllText(Rig.Fixture("profile-1.json")).Replace("SQL01", "APP01"));
@@ -44,6 +44,16 @@ public sealed class FleetTests : IDisposable
         Assert.Contains(">SQL01</text>", File.ReadAllText(product.Folder["fleet.html"]));
         Assert.Equal([0xEF, 0xBB, 0xBF], File.ReadAllBytes(product.Folder["fleet.csv"])[..3]);
         Assert.Equal(5, File.ReadAllLines(product.Folder["fleet.csv"]).Length);
+    }
+
+    [Theory]
+    [InlineData("all/WEB01/deeper/later.json", 0)]
+    [InlineData("all/loose.json", 900)]
+    public async Task A_server_with_a_file_that_cannot_be_read_does_not_pass(string name, int kept)
+    {
+        product.Folder.Write(name, File.ReadAllText(product.Folder["all/WEB01/deeper/a.json"])[..kept]);
+        var fleet = (await product.RunAsync("fleet", "all", "--budget", "10", "--hosts", product.Folder.Write("ring.txt", "web01"))).Expect(3);
+        Assert.Contains(Path.GetFileName(name), fleet.Output);
     }
 
     [Fact]

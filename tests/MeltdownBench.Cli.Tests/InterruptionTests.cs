@@ -89,9 +89,62 @@ public sealed class InterruptionTests : IDisposable
         await UntilAsync(() => !GroupIsAlive(run.ProcessId));
         Assert.Single(Directory.GetDirectories(product.Folder["scratch"], "meltdownbench*"));
 
+        product.Folder.Write($"results/.{Guid.NewGuid():N}.tmp", "half of a run");
         (await product.RunAsync("run", "--only", "control.arithmetic", "--seconds", "1", "--directory", product.Folder.Folder("elsewhere"))).Expect(0);
 
         Assert.Empty(Directory.GetDirectories(product.Folder["scratch"], "meltdownbench*"));
         Assert.Equal([true, false], new RunStore(product.Results).Scan().Runs.Select(saved => saved.Run.Partial));
+        Assert.All(Directory.GetFiles(product.Results), file => Assert.EndsWith(".json", file));
+    }
+
+    [SkippableFact]
+    public async Task A_killed_worker_fails_its_workload_and_leaves_no_helper_or_file()
+    {
+        Rig.LinuxOnly();
+        var run = product.Command("run", "--only", "kernel.process-switch", "--only", "control.arithmetic", "--seconds", "8").ExecuteAsync();
+        // The worker with a partner process. It may be gone by the time of the kill, so this goes on until one is hit.
+        const string Kill = "for (( i = 0; i < 2000; i++ )); do pkill -KILL -g $0 -f 'round [k]ernel.process-switch'; kill -0 $0 || exit 0; sleep 0.3; done";
+        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", Kill, $"{run.ProcessId}"]).ExecuteAsync();
+
+        Assert.Equal(0, (await run).ExitCode);
+        var saved = RunFile.Read(Assert.Single(Directory.GetFiles(product.Results))).Run;
+        Assert.Contains("exit code 137", saved.Workloads.Single(result => result.Id == "kernel.process-switch").Reason);
+        Assert.NotNull(saved.Workloads.Single(result => result.Id == "control.arithmetic").NanosecondsPerOperation);
+        Assert.Empty(Directory.GetFileSystemEntries(product.Folder["scratch"]));
+        await UntilAsync(() => !GroupIsAlive(run.ProcessId));
+    }
+
+    [SkippableFact]
+    public async Task Two_runs_at_once_both_save_and_the_second_says_so()
+    {
+        var first = await StartMeasuringAsync();
+        var second = await product.RunAsync("run", "--only", "file.tiny-write", "--seconds", "1", "--format", "json");
+        await CliWrap.Cli.Wrap("bash").WithArguments(["-c", $"kill -INT {first.ProcessId}"]).ExecuteAsync();
+        await first;
+
+        Assert.Contains("concurrent-run", second.Expect(0).Json.At("findings").Each("code"));
+        Assert.Equal(2, Directory.GetFiles(product.Results).Select(RunFile.Read).Count(saved => saved.Run.Workloads.All(result => result.Reason is null)));
+        Assert.Empty(Directory.GetFileSystemEntries(product.Folder["scratch"]));
+    }
+
+    [SkippableFact]
+    public async Task A_full_disk_is_one_error_and_costs_no_saved_run()
+    {
+        Rig.Root();
+        const string Script = """
+            mount -t tmpfs -o size=1m none small && cp "$1" small/saved.json || exit 9
+            run() { "$0" run --only file.tiny-write --only control.arithmetic --seconds 1 --results small --directory small "$@" >/dev/null 2>errors; echo "$? $(grep -c ^error: errors)"; }
+            run --only 'command.*' --command 'fill=cat /dev/zero >>small/filler; true' --output copy.json
+            run
+            rm small/filler
+            run
+            cmp "$1" small/saved.json && ls -A small | grep -vc 'json$'
+            """;
+        product.Folder.Folder("small");
+        using var inside = new Product { Launcher = ["env", "-C", product.Folder.Path, "unshare", "--mount", "sh", "-c", Script, Rig.Executable] };
+
+        // It fills up during a run, is full at the start of the next, and then has room again.
+        Assert.Equal("1 1\n1 1\n0 0\n0\n", (await inside.RunAsync(Rig.Fixture("run-1/before.json"))).Output);
+        Assert.False(RunFile.Read(product.Folder["copy.json"]).Run.Partial);
     }
 }

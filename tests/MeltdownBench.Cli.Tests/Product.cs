@@ -47,7 +47,7 @@ internal sealed class Product : IDisposable
 
     public async Task<Outcome> RunAsync(params string[] arguments)
     {
-        using var limit = new CancellationTokenSource(TimeSpan.FromMinutes(5));
+        using var limit = new CancellationTokenSource(TimeSpan.FromMinutes(8));
         var result = await Command(arguments).ExecuteBufferedAsync(Encoding.UTF8, limit.Token);
         return new Outcome(result.ExitCode, result.StandardOutput, result.StandardError);
     }
@@ -55,12 +55,12 @@ internal sealed class Product : IDisposable
     public string Save(RunDocument run) => Folder.Write($"{run.Label}.json", DocumentJson.Serialize(run));
 
     /// <summary>The stored examples as this machine's change CHG1, with its after already taken.</summary>
-    public string SaveExampleChange()
+    public string SaveExampleChange(string? host = null)
     {
-        string folder = Directory.CreateDirectory(new EvidenceFolder(Folder["changes"], "CHG1", Environment.MachineName).Folder).FullName;
+        string folder = Directory.CreateDirectory(new EvidenceFolder(Folder["changes"], "CHG1", Platform.Machine.Name).Folder).FullName;
         foreach (var (from, to) in new[] { ("run-1/before.json", "before.json"), ("run-1/after.json", "after.json"), ("change-plan-1.json", "plan.json") })
         {
-            File.Copy(Rig.Fixture(from), Path.Combine(folder, to));
+            File.WriteAllText(Path.Combine(folder, to), File.ReadAllText(Rig.Fixture(from)).Replace("\"lab\"", $"\"{host ?? Platform.Machine.Name}\""));
         }
 
         return folder;

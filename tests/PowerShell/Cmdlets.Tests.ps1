@@ -66,6 +66,14 @@ Describe 'Runs' {
         { Compare-MeltdownRun nothing $After } | Should -Throw "'nothing' is not a file*"
     }
 
+    It 'ends a script that would otherwise exit with 0' {
+        $script = [IO.Path]::Combine($TestDrive, 'gate.ps1')
+        [IO.File]::WriteAllText($script, "Import-Module '$($Module -replace "'", "''")'; exit (Compare-MeltdownRun nothing after).ExitCode")
+        $ErrorActionPreference = 'Continue'
+        $null = & $(if ($PSVersionTable.PSEdition -eq 'Core') { 'pwsh' } else { 'powershell' }) -NoProfile -File $script 2>&1
+        $LASTEXITCODE | Should -Be 1
+    }
+
     It 'follows PowerShell''s location and drives' {
         Copy-Item -LiteralPath $Before -Destination TestDrive:/b.json
         Push-Location -LiteralPath $Work

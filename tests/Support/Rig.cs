@@ -29,13 +29,15 @@ internal static class Rig
         Skip.IfNot(present, $"Needs {what}.");
     }
 
-    /// <summary>The folder that scripts/publish.sh made. Only .ci/run names one, so a stale build is never tested by accident.</summary>
-    public static string Build(string runtime)
+    /// <summary>The zips, each also unpacked, and the tool packages. Only .ci/run names the folder, so a stale build is never tested by accident.</summary>
+    public static string Packages()
     {
-        string? published = Environment.GetEnvironmentVariable("MELTDOWNBENCH_PUBLISHED");
-        Require(published is not null && Directory.Exists(Path.Combine(published, runtime)), $"the {runtime} build under MELTDOWNBENCH_PUBLISHED, as .ci/run sets up");
-        return Path.Combine(published!, runtime);
+        string? folder = Environment.GetEnvironmentVariable("MELTDOWNBENCH_PACKAGES");
+        Require(Directory.Exists(folder), "the packages in MELTDOWNBENCH_PACKAGES, as .ci/run sets up");
+        return folder!;
     }
+
+    public static string Build(string runtime) => Path.Combine(Packages(), runtime);
 
     public static void Root()
     {

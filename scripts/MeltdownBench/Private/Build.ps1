@@ -1,6 +1,6 @@
 # Builds to copy to servers. Each goes in a folder named after its content, so a folder that exists is the right one.
 
-Add-Type -AssemblyName System.IO.Compression.FileSystem
+Add-Type -AssemblyName System.IO.Compression, System.IO.Compression.FileSystem
 
 # By the name of the executable in it, which tells its system.
 function Get-Build {
@@ -14,17 +14,28 @@ function Get-Build {
             throw "'$each' is not a build that can be copied to a server. Give New-MeltdownRemoteOption -Build the folder of an unpacked zip."
         }
 
-        $files = [System.IO.Directory]::GetFiles($each, '*', 'AllDirectories')
+        $each = $each.TrimEnd('\', '/') + [System.IO.Path]::DirectorySeparatorChar
+        $files = @(Get-BuildFile -Folder $each)
         $hashes = [string[]] @((Get-FileHash -LiteralPath $files).Hash)
         [array]::Sort($hashes, [System.StringComparer]::Ordinal)
         $listing = New-Object -TypeName System.IO.MemoryStream -ArgumentList (, [System.Text.Encoding]::ASCII.GetBytes(-join $hashes))
         $builds[$name[0]] = @{
             Folder  = $each
+            Files   = $files
             Id      = (Get-FileHash -InputStream $listing).Hash.Substring(0, 12).ToLowerInvariant()
             Archive = [System.IO.Path]::Combine([System.IO.Path]::GetTempPath(), "meltdownbench-$([guid]::NewGuid().ToString('N')).zip")
         }
     }
     $builds
+}
+
+# What was shipped, and DiskSpd if it has been added. Results that were saved in the folder must not go to every server.
+function Get-BuildFile {
+    param([string] $Folder)
+
+    if (-not [System.IO.File]::Exists("${Folder}SHA256SUMS")) { return [System.IO.Directory]::GetFiles($Folder, '*', 'AllDirectories') }
+    @([System.IO.File]::ReadAllLines("${Folder}SHA256SUMS") -replace '^\w+  ') + 'SHA256SUMS' | ForEach-Object { $Folder + $_ }
+    'diskspd.exe', 'amd64/diskspd.exe', 'diskspd' | ForEach-Object { $Folder + $_ } | Where-Object { [System.IO.File]::Exists($_) }
 }
 
 # Made by the first server that needs it, while the others wait.
@@ -35,7 +46,15 @@ function Get-BuildArchive {
     try {
         if (-not $Build.Packed) {
             [System.IO.File]::Delete($Build.Archive)
-            [System.IO.Compression.ZipFile]::CreateFromDirectory($Build.Folder, $Build.Archive)
+            $zip = [System.IO.Compression.ZipFile]::Open($Build.Archive, 'Create')
+            try {
+                foreach ($file in $Build.Files) {
+                    [void] [System.IO.Compression.ZipFileExtensions]::CreateEntryFromFile($zip, $file, $file.Substring($Build.Folder.Length).Replace('\', '/'))
+                }
+            }
+            finally {
+                $zip.Dispose()
+            }
             $Build.Packed = $true
         }
         $Build.Archive

@@ -65,17 +65,15 @@ function Invoke-Executable {
 }
 
 # Runs a verb here and returns its document. Exit codes 2 and 3 are results, not errors.
+# An error is thrown, since ThrowTerminatingError would let a script go on to exit with 0.
 function Invoke-Verb {
-    param([System.Management.Automation.PSCmdlet] $Cmdlet, [string[]] $Verb, [string[]] $Option = @(), [object[]] $Operand = @(), [string] $Format = 'json', [switch] $AsText)
+    param([string[]] $Verb, [string[]] $Option = @(), [object[]] $Operand = @(), [string] $Format = 'json', [switch] $AsText)
 
     $scratch = [System.IO.Path]::Combine([System.IO.Path]::GetTempPath(), "meltdownbench-$([guid]::NewGuid().ToString('N'))")
     try {
         $operands = @(foreach ($each in $Operand) { ConvertTo-Operand -Value $each -Scratch $scratch })
         $reply = Invoke-Executable -Path (Find-Executable) -ArgumentList (@($Verb) + "--format=$Format" + $Option + $operands)
         if ($reply.Failure) { throw $reply.Failure }
-    }
-    catch {
-        $Cmdlet.ThrowTerminatingError((New-Object -TypeName System.Management.Automation.ErrorRecord -ArgumentList $_.Exception, 'MeltdownBench.Failed', 'InvalidOperation', $null))
     }
     finally {
         if ([System.IO.Directory]::Exists($scratch)) { [System.IO.Directory]::Delete($scratch, $true) }
@@ -85,15 +83,15 @@ function Invoke-Verb {
 }
 
 function Get-ReportBytes {
-    param([System.Management.Automation.PSCmdlet] $Cmdlet, [object[]] $Operand, [string] $Kind)
+    param([object[]] $Operand, [string] $Kind)
 
     if ('html', 'csv' -notcontains $Kind) {
-        return , [System.Text.Encoding]::UTF8.GetBytes((Invoke-Verb -Cmdlet $Cmdlet -Verb report -Operand $Operand -AsText -Format @{ md = 'markdown'; txt = 'text'; json = 'json' }[$Kind]))
+        return , [System.Text.Encoding]::UTF8.GetBytes((Invoke-Verb -Verb report -Operand $Operand -AsText -Format @{ md = 'markdown'; txt = 'text'; json = 'json' }[$Kind]))
     }
 
     $draft = [System.IO.Path]::GetTempFileName()
     try {
-        $null = Invoke-Verb -Cmdlet $Cmdlet -Verb report -Option "--$Kind=$draft" -Operand $Operand -AsText
+        $null = Invoke-Verb -Verb report -Option "--$Kind=$draft" -Operand $Operand -AsText
         , [System.IO.File]::ReadAllBytes($draft)
     }
     finally {

@@ -56,11 +56,11 @@ function Get-Server {
     $seen = @{}
     foreach ($target in @($Bound['ComputerName']) + @($Bound['Session'])) {
         $session = if ($target -isnot [string]) { $target }
-        $name = if (-not $session) { "$target".Trim() }
+        $name = if (-not $session) { ("$target" -replace '#.*').Trim() }
         elseif (@($Bound['Session'] | Where-Object { $_.ComputerName -eq $session.ComputerName }).Count -gt 1) { "$($session.ComputerName)-$($session.Name)" }
         else { $session.ComputerName }
         # A list read from a file has empty lines, remarks and repeats.
-        if ($name -and -not $name.StartsWith('#') -and -not $seen[$name]) {
+        if ($name -and -not $seen[$name]) {
             $seen[$name] = $true
             $folder = [regex]::Replace($name.ToLowerInvariant(), '[^a-z0-9.-]|^\.|\.$', { param([object] $match) '_{0:x2}' -f [int] $match.Value[0] })
             @{ Name = $name; Session = $session; Folder = [System.IO.Path]::Combine($Destination, $folder) }

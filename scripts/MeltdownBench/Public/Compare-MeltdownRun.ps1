@@ -36,5 +36,5 @@ function Compare-MeltdownRun {
         [string] $ResultsPath
     )
 
-    Invoke-Verb -Cmdlet $PSCmdlet -Verb compare -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand (@($Before) + $After)
+    Invoke-Verb -Verb compare -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand (@($Before) + $After)
 }

@@ -71,6 +71,6 @@ function Complete-MeltdownChange {
         }
     }
     elseif ($PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+        Invoke-Verb -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
     }
 }

@@ -50,13 +50,13 @@ function Export-MeltdownReport {
         $operand = if ($allStatus) { , @(, $given.ToArray()) } else { , @($given[0]) }
         $kind = [System.IO.Path]::GetExtension($file).Substring(1).ToLowerInvariant() -replace '^htm$', 'html'
         if (-not $Force -and 'html', 'csv' -contains $kind) {
-            $null = Invoke-Verb -Cmdlet $PSCmdlet -Verb report -Option "--$kind=$file" -Operand $operand -AsText
+            $null = Invoke-Verb -Verb report -Option "--$kind=$file" -Operand $operand -AsText
         }
         elseif (-not $Force -and [System.IO.File]::Exists($file)) {
             throw "'$file' already exists. Choose another name, or add -Force."
         }
         else {
-            Write-WholeFile -Path $file -Bytes (Get-ReportBytes -Cmdlet $PSCmdlet -Operand $operand -Kind $kind)
+            Write-WholeFile -Path $file -Bytes (Get-ReportBytes -Operand $operand -Kind $kind)
         }
         Get-Item -LiteralPath $file
     }

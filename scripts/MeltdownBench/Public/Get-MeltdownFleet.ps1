@@ -38,5 +38,5 @@ function Get-MeltdownFleet {
         [string] $AfterLabel
     )
 
-    Invoke-Verb -Cmdlet $PSCmdlet -Verb fleet -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand (Resolve-LocalPath -Path $Path)
+    Invoke-Verb -Verb fleet -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand (Resolve-LocalPath -Path $Path)
 }

@@ -42,6 +42,6 @@ function Get-MeltdownForecast {
 
     process {
         $operands = @('--profile', $InputObject, $Before, $After | Where-Object { $null -ne $_ })
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb forecast -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand $operands
+        Invoke-Verb -Verb forecast -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand $operands
     }
 }

@@ -57,6 +57,6 @@ function Get-MeltdownStatus {
 
         $files, $objects = $given.Where({ $_ -is [string] -or $_ -is [System.IO.FileSystemInfo] }, 'Split')
         $operands = @(if ($fromInput) { '--from' }) + @($files) + @(if ($objects.Count -gt 0) { @{ SavedState = @($objects) } })
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb status -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand $operands
+        Invoke-Verb -Verb status -Option @(ConvertTo-Option -Bound $PSBoundParameters) -Operand $operands
     }
 }

@@ -73,6 +73,6 @@ function Invoke-MeltdownBench {
         }
     }
     elseif ($DryRun -or $PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb run -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+        Invoke-Verb -Verb run -Option @(ConvertTo-Option -Bound $PSBoundParameters)
     }
 }

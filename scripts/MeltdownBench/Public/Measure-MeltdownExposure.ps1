@@ -51,6 +51,6 @@ function Measure-MeltdownExposure {
         }
     }
     elseif ($PSCmdlet.ShouldProcess($(if ($From) { $From } else { [Environment]::MachineName }), $action)) {
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb profile -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+        Invoke-Verb -Verb profile -Option @(ConvertTo-Option -Bound $PSBoundParameters)
     }
 }

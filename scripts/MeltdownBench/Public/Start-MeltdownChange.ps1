@@ -81,6 +81,6 @@ function Start-MeltdownChange {
         }
     }
     elseif ($PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+        Invoke-Verb -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
     }
 }

@@ -40,6 +40,6 @@ function Stop-MeltdownChange {
         }
     }
     elseif ($PSCmdlet.ShouldProcess([Environment]::MachineName, $action)) {
-        Invoke-Verb -Cmdlet $PSCmdlet -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
+        Invoke-Verb -Verb $verb -Option @(ConvertTo-Option -Bound $PSBoundParameters)
     }
 }

@@ -45,11 +45,12 @@ internal sealed class ChangeSteps : IDisposable
     {
         evidence.RequireRunsIntact();
         var before = evidence.ReadBefore();
-        var plan = before is null ? new ChangePlan(Pinned(choice, request), criteria) : evidence.ReadPlan();
+        var plan = before is null || !evidence.HasPlan ? new ChangePlan(Pinned(choice, request), criteria) : evidence.ReadPlan();
         Finding[] kept = before is null ? [] : [Finding.Info("before-kept", $"The before of {Words.Moment(before.Run.StartedAt)} was kept.",
             "A before is never replaced, and neither is its choice of workloads.", "To take a new one, use another ticket name.")];
         if (before is not null && evidence.ReadAfters() is { Count: > 0 } afters)
         {
+            evidence.Save(plan);
             var finished = Judge(Begun(before, plan), before, afters, plan.Criteria);
             return finished with { Findings = [.. kept, .. finished.Findings] };
         }
@@ -144,7 +145,7 @@ internal sealed class ChangeSteps : IDisposable
 
     private ChangePlan Revised(ChangePlan plan, ChangeCriteria criteria, IEnumerable<string> workloads)
     {
-        plan = plan with { Criteria = criteria.Over(plan.Criteria) };
+        plan = plan.Revised(criteria, resultWasKnown: evidence.HasAfter);
         BudgetOptions.RequireGatesMatch(plan.Criteria.Budget, workloads);
         evidence.Save(plan);
         return plan;
@@ -159,7 +160,7 @@ internal sealed class ChangeSteps : IDisposable
         Before = RunSummary.Of(before),
         BudgetPercent = plan.Criteria.BudgetPercent,
         ExpectedOverride = plan.Criteria.ExpectedOverride,
-        Findings = [.. ChangeChecks.OfBefore(before.Run, plan.Criteria)],
+        Findings = [.. ChangeChecks.OfPlan(plan), .. ChangeChecks.OfBefore(before.Run, plan.Criteria)],
     };
 
     /// <summary>A whole run. An interrupted one stays among the unfinished, and is no part of the evidence.</summary>

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats;
 using MeltdownBench.Formats.DiskSpd;
 
 namespace MeltdownBench.Cli.Verbs;
@@ -11,7 +12,7 @@ internal sealed class ImportVerb() : Verb("import", "Turn DiskSpd results into a
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         var destination = SavingOptions.Read(parsed, Store(parsed));
-        string[] files = parsed.GetRequiredValue(Files);
+        string[] files = InputFile.Expand(parsed.GetRequiredValue(Files));
         var run = DiskSpdImport.ToRun(
             [.. files.SelectMany(DiskSpdOutput.Read)], destination.Label, new ImportFacts(DateTimeOffset.UtcNow, files), new ToolFacts(App.Version));
         destination.Store.RequireWritable();

@@ -9,9 +9,10 @@ internal sealed class ReportVerb() : Verb("report", "Show any saved document aga
 {
     private static readonly Argument<string> Saved = new("FILE") { Description = "What a verb saved, or printed with --format json." };
 
-    protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
+    protected override Result Execute(ParseResult parsed, CancellationToken interrupted) => new(Read(parsed.GetRequiredValue(Saved)));
+
+    public static object Read(string path)
     {
-        string path = parsed.GetRequiredValue(Saved);
         object document = SavedDocument.Read(path);
         try
         {
@@ -23,6 +24,6 @@ internal sealed class ReportVerb() : Verb("report", "Show any saved document aga
             throw DocumentJson.Damaged(path, "its parts do not fit together");
         }
 
-        return new Result(document);
+        return document;
     }
 }

@@ -1,6 +1,7 @@
 using System.CommandLine;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Mitigations.Windows;
+using MeltdownBench.Formats;
 using MeltdownBench.Formats.State;
 using MeltdownBench.Platform;
 
@@ -18,7 +19,7 @@ internal sealed class StatusVerb() : Verb("status", "Show which mitigations are 
     protected override Result Execute(ParseResult parsed, CancellationToken interrupted)
     {
         uint? expected = ExpectOption.Read(parsed);
-        var hosts = parsed.GetValue(From) is { Length: > 0 } paths ? StateFiles.Read(paths) : [StateDecoder.Decode(Machine.Read())];
+        var hosts = parsed.GetValue(From) is { Length: > 0 } paths ? StateFiles.Read(InputFile.Expand(paths)) : [StateDecoder.Decode(Machine.Read())];
         var document = new StatusDocument { Hosts = expected is { } value ? [.. hosts.Select(host => Expectation.Check(host, value))] : hosts };
         return new Result(document, ExitCodes.Of(document.Outcome));
     }

@@ -8,6 +8,12 @@ namespace MeltdownBench.Core.Changes;
 /// <summary>Whether the runs of a change would measure that change.</summary>
 internal static class ChangeChecks
 {
+    public static IEnumerable<Finding> OfPlan(ChangePlan plan) => plan.FirstCriteria is not { } first ? [] :
+    [
+        Finding.Warning("criteria-changed", $"This change was first judged with {first.Describe()}.",
+            $"That was changed to {plan.Criteria.Describe()} once the result was known.", "Say in the ticket who agreed to it."),
+    ];
+
     public static IEnumerable<Finding> OfBefore(RunDocument before, ChangeCriteria criteria)
     {
         if (criteria.ExpectedOverride is { } value && Expectation.Check(before.DecodeState(), value).Expectation!.Outcome == ExpectationOutcome.InEffect)

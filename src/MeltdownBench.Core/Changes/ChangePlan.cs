@@ -9,12 +9,21 @@ internal sealed record ChangePlan(MeasuringChoice Measuring, ChangeCriteria Crit
     public const string CurrentFormat = "meltdownbench.change-plan/1";
 
     public string Format { get; } = CurrentFormat;
+
+    /// <summary>Set when the criteria were changed once there was a result, which a reader of the evidence must be told.</summary>
+    public ChangeCriteria? FirstCriteria { get; init; }
+
+    public ChangePlan Revised(ChangeCriteria given, bool resultWasKnown) =>
+        given.Over(Criteria) is var revised && revised.Describe() == Criteria.Describe() ? this : this with { Criteria = revised, FirstCriteria = FirstCriteria ?? (resultWasKnown ? Criteria : null) };
 }
 
 /// <summary>What a change is judged by.</summary>
 internal sealed record ChangeCriteria(uint? ExpectedOverride, double? BudgetPercent, IReadOnlyList<string> Gates, bool IgnoreBoot)
 {
     internal Budget? Budget => BudgetPercent is { } percent ? new Budget(percent, Gates, IgnoreBoot) : null;
+
+    public string Describe() => (BudgetPercent is null ? "no budget" : $"a budget of {BudgetPercent}%") + (Gates.Count > 0 ? $" on {string.Join(", ", Gates)}" : "")
+        + (ExpectedOverride is null ? "" : $", expecting {ExpectedOverride}") + (IgnoreBoot ? ", with no restart needed" : "");
 
     /// <summary>These, with what they leave open taken from <paramref name="earlier"/>.</summary>
     public ChangeCriteria Over(ChangeCriteria earlier) => new(

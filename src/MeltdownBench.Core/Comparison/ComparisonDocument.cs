@@ -65,6 +65,10 @@ internal sealed record WorkloadComparison
     public double? BeforeNanoseconds { get; init; }
     public double? AfterNanoseconds { get; init; }
 
+    /// <summary>Each round's median, in the order that they were taken.</summary>
+    public IReadOnlyList<double> BeforeRoundsNanoseconds { get; init; } = [];
+    public IReadOnlyList<double> AfterRoundsNanoseconds { get; init; } = [];
+
     /// <summary>For disk reads: the change in CPU time for one read.</summary>
     public CpuTimeChange? CpuTime { get; init; }
 

@@ -31,6 +31,8 @@ internal static class WorkloadComparer
             LostCapacityPercent = Capacity.Lost(change.ChangePercent),
             BeforeNanoseconds = Math.Exp(change.BeforeLevel),
             AfterNanoseconds = Math.Exp(change.BeforeLevel + change.RawChange),
+            BeforeRoundsNanoseconds = [.. first.SelectMany(result => result.Rounds, (_, round) => round.MedianNanoseconds)],
+            AfterRoundsNanoseconds = [.. second.SelectMany(result => result.Rounds, (_, round) => round.MedianNanoseconds)],
             CpuTime = cpu is null ? null : new CpuTimeChange(cpu.Verdict, cpu.ChangePercent, cpu.LowPercent, cpu.HighPercent),
             Advice = change.Verdict == Verdict.Inconclusive ? WhatWouldSettle(change) : null,
         }, null);

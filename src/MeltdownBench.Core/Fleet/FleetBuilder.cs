@@ -6,6 +6,8 @@ namespace MeltdownBench.Core.Fleet;
 /// <summary>Ranks many servers, groups them, lends each canary's costs to its group and decides on the ring.</summary>
 internal static class FleetBuilder
 {
+    private const int MostDaysInRing = 30;
+
     /// <param name="unreadable">Files that could not be put down to any server.</param>
     public static FleetDocument Build(IReadOnlyList<ServerSource> sources, IReadOnlyList<Finding> unreadable, FleetOptions options)
     {
@@ -28,7 +30,9 @@ internal static class FleetBuilder
             }));
         }
 
-        hosts = [.. Ranked(Ring.Apply([.. hosts.Select(HeldBackByState)], options))];
+        hosts = [.. Ring.Apply(hosts, options)];
+        var latestStart = hosts.Where(host => host.InRing).Max(host => host.BeforeAt);
+        hosts = [.. Ranked(hosts.Select(host => host.HeldBack(Doubt(host, latestStart))))];
         var ring = hosts.FindAll(host => host.InRing);
         // Without a list of hosts, a file that cannot be read may be all there is of a server.
         bool mayHideServer = options.Ring is null && unreadable.Count > 0;
@@ -48,7 +52,7 @@ internal static class FleetBuilder
             Expectation = ring.Max(host => host.Expectation) is var worst && worst == ExpectationOutcome.InEffect && mayHideServer ? ExpectationOutcome.Unknown : worst,
             Hosts = hosts,
             Groups = groups,
-            Findings = [.. Findings(hosts, groups, options, mayHideServer), .. unreadable],
+            Findings = [.. Findings(hosts, groups, options, mayHideServer), .. unreadable, .. hosts.SelectMany(host => host.Findings).Where(finding => finding.Code == Finding.FileUnreadable)],
         };
     }
 
@@ -59,10 +63,11 @@ internal static class FleetBuilder
         .ThenBy(host => host.Forecast?.HeadroomPercent ?? double.MaxValue)
         .ThenBy(host => host.Name, StringComparer.OrdinalIgnoreCase);
 
-    /// <summary>A server that the change never reached loses nothing, and that must not count as a pass.</summary>
-    private static FleetHost HeldBackByState(FleetHost host) => host.Outcome == ServerOutcome.WithinBudget && (host.Drift is not null || host.Expectation > ExpectationOutcome.InEffect)
-        ? host with { Outcome = ServerOutcome.Inconclusive, Reason = "It is not shown to be in the expected state." }
-        : host;
+    /// <summary>A server that this change never reached loses nothing, and that must not count as a pass.</summary>
+    private static string? Doubt(FleetHost host, DateTimeOffset? latestStart) =>
+        host.Drift is not null || host.Expectation > ExpectationOutcome.InEffect ? "It is not shown to be in the expected state."
+        : host.InRing && (latestStart - host.AfterAt)?.TotalDays > MostDaysInRing ? $"Its runs are over {MostDaysInRing} days older than others of the ring, and may be of an earlier change."
+        : null;
 
     /// <summary>For each mitigation, the state that most of a group's measured servers ended in, among those where anything changed.</summary>
     private static Dictionary<string, MitigationState> UsualStates(List<ServerAssessment> members) => members

@@ -48,6 +48,8 @@ internal sealed record FleetHost
 
     /// <summary>It has a before and a later after.</summary>
     public bool Measured { get; init; }
+    public DateTimeOffset? BeforeAt { get; init; }
+    public DateTimeOffset? AfterAt { get; init; }
     public WorkloadLoss? Loss { get; init; }
     public ServerForecast? Forecast { get; init; }
     public ExpectationOutcome? Expectation { get; init; }
@@ -56,6 +58,9 @@ internal sealed record FleetHost
     public string? Drift { get; init; }
     public IReadOnlyList<MitigationChange> MitigationChanges { get; init; } = [];
     public IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    /// <summary>Takes a pass away. Any other outcome stands.</summary>
+    public FleetHost HeldBack(string? reason) => reason is not null && Outcome == ServerOutcome.WithinBudget ? this with { Outcome = ServerOutcome.Inconclusive, Reason = reason } : this;
 }
 
 /// <summary>The gated workload with the highest lower bound, so that a noisy one does not lead the ranking.</summary>

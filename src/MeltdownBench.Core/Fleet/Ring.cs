@@ -5,9 +5,6 @@ namespace MeltdownBench.Core.Fleet;
 /// <summary>Matches a list of hosts, which often has DNS names, to the names that machines give themselves.</summary>
 internal static class Ring
 {
-    // Windows reports its NetBIOS name.
-    private const int NetBiosLength = 15;
-
     /// <summary>Marks who is in the ring, and adds a row for each listed server of which there is no file.</summary>
     public static IEnumerable<FleetHost> Apply(IReadOnlyList<FleetHost> hosts, FleetOptions options)
     {
@@ -17,9 +14,9 @@ internal static class Ring
         }
 
         var known = hosts.Select(host => host.Name).ToHashSet(StringComparer.OrdinalIgnoreCase);
-        string Resolve(string listed) => ShortName(listed) is var name && !known.Contains(name) && name.Length > NetBiosLength && known.Contains(name[..NetBiosLength]) ? name[..NetBiosLength] : name;
-        var ring = options.Ring.Distinct(StringComparer.OrdinalIgnoreCase).ToLookup(Resolve, StringComparer.OrdinalIgnoreCase);
-        if (ring.FirstOrDefault(same => known.Contains(same.Key) && AreSeveralMachines(same)) is { } twice)
+        var ring = options.Ring.Distinct(StringComparer.OrdinalIgnoreCase).ToLookup(ShortName, StringComparer.OrdinalIgnoreCase);
+        // "web01" beside "web01.example.com" is one machine written twice.
+        if (ring.FirstOrDefault(same => known.Contains(same.Key) && same.Count(listed => listed != ShortName(listed)) > 1) is { } twice)
         {
             throw new UserException($"The hosts {Words.List(twice)} all answer to '{twice.Key}', so one's runs would pass for the other's. Put them in different rings and folders.");
         }
@@ -36,10 +33,6 @@ internal static class Ring
             }),
         ];
     }
-
-    // "web01" beside "web01.example.com" is one machine written twice.
-    private static bool AreSeveralMachines(IEnumerable<string> names) =>
-        names.Select(ShortName).Distinct(StringComparer.OrdinalIgnoreCase).Count() > 1 || names.Count(name => name != ShortName(name)) > 1;
 
     /// <summary>Without its domain. An address has none.</summary>
     public static string ShortName(string name) => Uri.CheckHostName(name) == UriHostNameType.IPv4 ? name : name.Split('.')[0];

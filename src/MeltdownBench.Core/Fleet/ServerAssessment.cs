@@ -48,7 +48,7 @@ internal sealed record ServerAssessment(
         bool stale = after?.Runs[^1].Run.StartedAt < before?.Runs[^1].Run.StartedAt && options.Budget?.IgnoreBoot != true;
         var latest = evidence.LatestState(stale ? before : after ?? before);
         var key = evidence.StartingState(before) is { } start ? GroupKey.Of(start) : null;
-        host = Checked(host, latest, options.ExpectedOverride);
+        host = Checked(host, latest, options.ExpectedOverride) with { BeforeAt = before?.Runs[^1].Run.StartedAt, AfterAt = after?.Runs[^1].Run.StartedAt };
         if (before is null || after is null || stale)
         {
             string reason = stale ? $"Its '{options.AfterLabel}' is older than its '{options.BeforeLabel}'."
@@ -69,15 +69,18 @@ internal sealed record ServerAssessment(
             {
                 null => null,
                 BudgetOutcome.OverBudget => ServerOutcome.OverBudget,
-                BudgetOutcome.WithinBudget when measuredAsExpected => ServerOutcome.WithinBudget,
+                BudgetOutcome.WithinBudget => ServerOutcome.WithinBudget,
                 _ => ServerOutcome.Inconclusive,
             },
-            Reason = Budget.WhyNotPassed(comparison) ?? (measuredAsExpected ? null : $"Its '{options.AfterLabel}' was not taken in the expected state."),
+            Reason = Budget.WhyNotPassed(comparison),
             Loss = worst is null ? null : new WorkloadLoss(worst.Id, worst.Verdict, worst.ChangePercent!.Value, worst.LowPercent!.Value, worst.HighPercent!.Value),
             Forecast = costs is null ? null : Forecast(evidence.ProfileBefore(before.State, before), host.Name, costs),
             MitigationChanges = [.. comparison.MitigationChanges.Where(change => change.Certain)],
             Findings = [.. host.Findings, .. comparison.Findings.Where(finding => finding.Severity == Severity.Warning && finding.Code != Budget.Blocked)],
         };
+        host = host.HeldBack(!measuredAsExpected ? $"Its '{options.AfterLabel}' was not taken in the expected state."
+            : evidence.Unreadable.Count > 0 ? "One of its files cannot be read, and may be a worse result."
+            : null);
         bool isCanary = host.MitigationChanges.Count > 0 && measuredAsExpected && !gates.Doubts(comparison).Any() && before.State.Host.Cpu.Identity == after.State.Host.Cpu.Identity;
         return new ServerAssessment(
             host, key, isCanary ? costs : null, [.. latest!.Mitigations.Where(row => row.State != MitigationState.Unknown).Select(row => (row.Id, row.State))]);

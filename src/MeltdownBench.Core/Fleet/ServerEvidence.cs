@@ -17,7 +17,7 @@ internal sealed record ServerEvidence(
 
     /// <summary>Two boots that were going on at the same time cannot be of one machine.</summary>
     public bool NameIsShared => Befores.Concat(Afters).Select(saved => saved.Run).Where(run => run.Import is null).OrderBy(run => run.StartedAt).ToList() is var runs
-        && runs.Zip(runs.Skip(1)).Any(pair => pair.Second.Host.BootTime < pair.First.StartedAt - BootJitter
+        && runs.Zip(runs.Skip(1)).Any(pair => pair.First.StartedAt - pair.Second.Host.BootTime > BootJitter
             && (pair.First.SharesBootWith(pair.Second) == false || pair.First.Host.Cpu.Name != pair.Second.Host.Cpu.Name));
 
     /// <summary>Its state before the change. An after shows that any saved state may be too late to tell.</summary>
@@ -25,7 +25,7 @@ internal sealed record ServerEvidence(
 
     /// <summary>A saved state counts over a run unless it is undated or from an earlier boot.</summary>
     public HostStatus? LatestState(Side? latest) => KnownStates().MaxBy(state => state.Host.BootTime) is { } saved
-        && (latest is null || saved.Host.BootTime >= latest.State.Host.BootTime - BootJitter) ? saved : latest?.State;
+        && (latest is null || latest.State.Host.BootTime - saved.Host.BootTime <= BootJitter) ? saved : latest?.State;
 
     /// <summary>The longest profile from before the change, else the before's own short one.</summary>
     public ProfileDocument? ProfileBefore(HostStatus start, Side? before) =>

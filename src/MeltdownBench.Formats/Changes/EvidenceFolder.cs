@@ -1,4 +1,5 @@
 using System.Security.Cryptography;
+using System.Text.RegularExpressions;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Changes;
 using MeltdownBench.Core.Runs;
@@ -10,7 +11,7 @@ namespace MeltdownBench.Formats.Changes;
 /// One server's files for one ticket. Each appears whole or not at all, a run is never replaced, and the checksums come
 /// last, so whatever step was cut short is simply done again.
 /// </summary>
-internal sealed class EvidenceFolder(string root, string ticket, string host)
+internal sealed partial class EvidenceFolder(string root, string ticket, string host)
 {
     public const string Variable = "MELTDOWNBENCH_CHANGES";
     public const string Result = "result.json", Page = "report.html", Summary = "summary.md";
@@ -20,6 +21,9 @@ internal sealed class EvidenceFolder(string root, string ticket, string host)
     public string Ticket => ticket;
     public string Root { get; } = Path.GetFullPath(root);
     public string Folder { get; } = Path.GetFullPath(Path.Combine(root, ticket, RunStore.Safe(host.ToUpperInvariant())));
+
+    public bool HasPlan => File.Exists(this[PlanName]);
+    public bool HasAfter => AfterFiles().Length > 0;
 
     /// <summary>Partial runs and the claims on scratch folders, until the step that made them is done.</summary>
     public RunStore Unfinished => new(this[".unfinished"]);
@@ -46,11 +50,13 @@ internal sealed class EvidenceFolder(string root, string ticket, string host)
         }
     }
 
-    public SavedRun? ReadBefore() => File.Exists(this[BeforeName]) ? RunFile.Read(this[BeforeName]) : null;
+    public SavedRun? ReadBefore() => File.Exists(this[BeforeName]) ? ReadOurs(this[BeforeName]) : null;
 
-    public IReadOnlyList<SavedRun> ReadAfters() => RunStore.Distinct(AfterFiles().Select(RunFile.Read));
+    public IReadOnlyList<SavedRun> ReadAfters() => RunStore.Distinct(AfterFiles().Select(ReadOurs));
 
-    public ChangePlan ReadPlan() => DocumentJson.Parse<ChangePlan>(this[PlanName], InputFile.ReadText(this[PlanName]), ChangePlan.CurrentFormat);
+    public ChangePlan ReadPlan() => HasPlan
+        ? DocumentJson.Parse<ChangePlan>(this[PlanName], InputFile.ReadText(this[PlanName]), ChangePlan.CurrentFormat)
+        : throw new UserException($"'{this[PlanName]}' is missing. Start the change again with the same options: that keeps the before, and writes the plan anew.");
 
     public void Save(ChangePlan plan) => Write(PlanName, DocumentJson.Serialize(plan));
 
@@ -73,13 +79,13 @@ internal sealed class EvidenceFolder(string root, string ticket, string host)
     {
         var files = AfterFiles().Concat(new[] { PlanName, BeforeName, Result, Page, Summary }.Select(name => this[name]).Where(File.Exists));
         Write(Checksums, string.Concat(files.Order(StringComparer.Ordinal).Select(path => $"{Hash(path)}  {Path.GetFileName(path)}\n")));
+        OutputFile.ClearDrafts(Folder);
         try
         {
-            string[] partial = Directory.Exists(Unfinished.Folder) ? Directory.GetFiles(Unfinished.Folder, "*.json") : [];
-            Array.ForEach([.. partial, .. Directory.GetFiles(Folder, ".*.tmp")], File.Delete);
-            if (Directory.Exists(Unfinished.Folder) && Directory.GetFileSystemEntries(Unfinished.Folder).Length == 0)
+            // A claim that is still there names a scratch folder that the next attempt must clear.
+            if (Directory.Exists(Unfinished.Folder) && Directory.GetFiles(Unfinished.Folder, "*.claim").Length == 0)
             {
-                Directory.Delete(Unfinished.Folder);
+                Directory.Delete(Unfinished.Folder, recursive: true);
             }
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
@@ -93,8 +99,7 @@ internal sealed class EvidenceFolder(string root, string ticket, string host)
     {
         foreach (string line in File.Exists(this[Checksums]) ? File.ReadLines(this[Checksums]) : [])
         {
-            if (line.Split("  ") is [var sum, var name] && (name == BeforeName || name.StartsWith("after", StringComparison.Ordinal)) && Path.GetFileName(name) == name
-                && !(File.Exists(this[name]) && Hash(this[name]) == sum))
+            if (line.Split("  ") is [var sum, var name] && (name == BeforeName || AfterName().IsMatch(name)) && !(File.Exists(this[name]) && Hash(this[name]) == sum))
             {
                 throw new UserException($"'{this[name]}' is missing or no longer matches its checksum. Restore it, or delete {Checksums} there to accept the folder as it is.");
             }
@@ -107,7 +112,15 @@ internal sealed class EvidenceFolder(string root, string ticket, string host)
         return Convert.ToHexString(SHA256.HashData(file)).ToLowerInvariant();
     }
 
-    private string[] AfterFiles() => Directory.GetFiles(Folder, "after*.json");
+    [GeneratedRegex(@"\Aafter(-[0-9]+)?\.json\z")]
+    private static partial Regex AfterName();
+
+    private string[] AfterFiles() => Array.FindAll(Directory.GetFiles(Folder), path => AfterName().IsMatch(Path.GetFileName(path)));
+
+    // On a share, two machines' names can come to one folder name.
+    private SavedRun ReadOurs(string path) => RunFile.Read(path) is var saved && saved.Run.Host.Name.Equals(host, StringComparison.OrdinalIgnoreCase)
+        ? saved
+        : throw new UserException($"'{path}' is a run of {Words.Shortened(saved.Run.Host.Name)}, and this is {host}. Give this machine a folder of its own with --changes.");
 
     private SavedRun Save(string name, RunDocument run)
     {

@@ -79,7 +79,7 @@ internal sealed partial class RunStore(string folder)
         [.. runs.OrderByDescending(saved => saved.Run.DurationSeconds).DistinctBy(saved => saved.Run.Id).OrderBy(saved => saved.Run.SavedAt)];
 
     public static Finding Unreadable(string message) =>
-        Finding.Warning("file-unreadable", message, "It is among the runs, and was left out.", "Check that it is not a run you need.");
+        Finding.Warning(Finding.FileUnreadable, message, "It is among the runs, and was left out.", "Check that it is not a run you need.");
 
     private static void TryWrite(string path, RunDocument run)
     {

@@ -1,4 +1,4 @@
-using System.IO.Enumeration;
+using System.Text.RegularExpressions;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Fleet;
@@ -11,7 +11,7 @@ using MeltdownBench.Formats.Traces;
 namespace MeltdownBench.Formats.Fleet;
 
 /// <summary>Sorts the files under a folder by server. Runs and our own profiles are only indexed, and are read whole later.</summary>
-internal sealed class FleetFolder(FleetOptions options)
+internal sealed partial class FleetFolder(FleetOptions options)
 {
     // Reports, checksums and notes sit beside the evidence. Other text may be saved state, and is ignored if it is not.
     private static readonly string[] MustBeEvidence = [".json", ".clixml", ".reg", ".etl"];
@@ -24,8 +24,10 @@ internal sealed class FleetFolder(FleetOptions options)
             throw new UserException($"'{folder}' is not a folder. Name the folder that holds the servers' runs.");
         }
 
-        var entries = Files(folder).Order(StringComparer.Ordinal).AsParallel().AsOrdered().SelectMany(Index).ToList();
-        List<Finding> unreadable = [.. entries.OfType<Unreadable>().Select(entry => entry.Finding)];
+        List<Finding> unreadable = [];
+        var files = Files(new DirectoryInfo(folder), folder, unreadable).AsParallel().AsOrdered().Select(path => (Folder: Path.GetDirectoryName(path), Entries: Index(path))).ToList();
+        var entries = files.GroupBy(file => file.Folder, file => file.Entries).SelectMany(same => Attributed([.. same.SelectMany(each => each)])).ToList();
+        unreadable.AddRange(entries.OfType<Unreadable>().Select(entry => entry.Finding));
         // Saved state in another tool's form is read together, since one machine's may be spread over several files.
         var states = StateFiles.Read(entries.OfType<ForeignState>().Select(entry => entry.Path), mayBeOneMachine: false).Select(state => new State(state));
         List<ServerSource> servers =
@@ -33,34 +35,57 @@ internal sealed class FleetFolder(FleetOptions options)
             .. entries.OfType<ServerEntry>().Concat(states).GroupBy(entry => Ring.ShortName(entry.Host), StringComparer.OrdinalIgnoreCase)
                 .Select(same => new ServerSource(same.Key, () => Load([.. same]))),
         ];
-        return servers.Count > 0 || options.Ring is not null ? (servers, unreadable)
-            : throw new UserException(unreadable is [var first, ..] ? first.Message : $"'{folder}' holds no run, status file or profile. Name the folder that they were collected in.");
+        return states.Any() || entries.Any(entry => entry is Run or Profile or State) || options.Ring is not null ? (servers, unreadable)
+            : throw new UserException(unreadable.Concat(entries.OfType<Damaged>().Select(entry => entry.Finding)).FirstOrDefault()?.Message ?? $"'{folder}' holds no run, status file or profile. Name the folder that they were collected in.");
     }
 
-    private static FileSystemEnumerable<string> Files(string folder) =>
-        new(folder, (ref FileSystemEntry entry) => entry.ToSpecifiedFullPath(), new EnumerationOptions { RecurseSubdirectories = true, IgnoreInaccessible = false, AttributesToSkip = 0 })
-        {
-            ShouldIncludePredicate = (ref FileSystemEntry entry) => !entry.IsDirectory && entry.FileName[0] != '.',
-            // A link could lead back to where it is.
-            ShouldRecursePredicate = (ref FileSystemEntry entry) => entry.FileName[0] != '.' && !entry.IsHidden && entry.ToFileSystemInfo().LinkTarget is null,
-        };
-
-    private static IEnumerable<Entry> Index(string path)
+    private static List<string> Files(DirectoryInfo folder, string spelling, List<Finding> unreadable)
     {
-        string extension = Path.GetExtension(path).ToLowerInvariant();
         try
         {
-            return MustBeEvidence.Contains(extension) || MayBeEvidence.Contains(extension) ? Recognise(path) : [];
+            // A link could lead back to where it is. A drive's hidden folders are the system's.
+            return
+            [
+                .. folder.GetFileSystemInfos().Where(entry => entry.Name[0] != '.').OrderBy(entry => entry.Name, StringComparer.Ordinal).SelectMany(entry =>
+                    entry is not DirectoryInfo below ? [Path.Combine(spelling, entry.Name)]
+                    : below.LinkTarget is null && !below.Attributes.HasFlag(FileAttributes.Hidden) ? Files(below, Path.Combine(spelling, entry.Name), unreadable)
+                    : []),
+            ];
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            unreadable.Add(RunStore.Unreadable($"Cannot read the folder '{spelling}': {error.Message}"));
+            return [];
+        }
+    }
+
+    /// <summary>In a folder of one server's runs, one that cannot be read is that server's too, and may be its worst result.</summary>
+    private static IEnumerable<Entry> Attributed(List<Entry> entries) =>
+        entries.OfType<ServerEntry>().Select(entry => Ring.ShortName(entry.Host)).Distinct(StringComparer.OrdinalIgnoreCase).ToList() is [var host] && entries.Exists(entry => entry is Run)
+            ? entries.Select(entry => entry is Unreadable file ? new Damaged(host, file.Finding) : entry)
+            : entries;
+
+    private static List<Entry> Index(string path)
+    {
+        string extension = Path.GetExtension(path).ToLowerInvariant();
+        string? text = null;
+        try
+        {
+            return MustBeEvidence.Contains(extension) || MayBeEvidence.Contains(extension) ? Recognise(path, text = ProfileFile.IsTrace(path) ? null : InputFile.ReadText(path)) : [];
         }
         catch (Exception error) when (error is UserException or IOException or UnauthorizedAccessException)
         {
-            return MustBeEvidence.Contains(extension) || error is not UserException ? [new Unreadable(RunStore.Unreadable(error.Message))] : [];
+            return HostOfDocument().Match(text ?? "") is { Success: true } named ? [new Damaged(named.Groups[1].Value, RunStore.Unreadable(error.Message))]
+                : MustBeEvidence.Contains(extension) || error is not UserException ? [new Unreadable(RunStore.Unreadable(error.Message))]
+                : [];
         }
     }
 
-    private static List<Entry> Recognise(string path)
+    [GeneratedRegex(@"""host"":\s*\{\s*""name"":\s*""([\w.-]+)""")]
+    private static partial Regex HostOfDocument();
+
+    private static List<Entry> Recognise(string path, string? text)
     {
-        string? text = ProfileFile.IsTrace(path) ? null : InputFile.ReadText(path);
         if (text is null || ProfileFile.IsPerformanceLog(text))
         {
             var profile = ProfileFile.Read(path);
@@ -86,7 +111,7 @@ internal sealed class FleetFolder(FleetOptions options)
 
     private ServerEvidence Load(List<ServerEntry> entries)
     {
-        List<Finding> unreadable = [];
+        List<Finding> unreadable = [.. entries.OfType<Damaged>().Select(entry => entry.Finding)];
         List<T> Readable<T>(IEnumerable<Func<T>> reads)
         {
             List<T> found = [];
@@ -118,6 +143,8 @@ internal sealed class FleetFolder(FleetOptions options)
     private sealed record ForeignState(string Path) : Entry;
 
     private abstract record ServerEntry(string Host) : Entry;
+
+    private sealed record Damaged(string Host, Finding Finding) : ServerEntry(Host);
 
     private sealed record Run(string Host, string Label, string Path) : ServerEntry(Host);
 

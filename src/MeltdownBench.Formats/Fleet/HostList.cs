@@ -12,8 +12,13 @@ internal static partial class HostList
 
     public static IReadOnlyList<string> Read(string path)
     {
-        string[] lines = [.. InputFile.ReadText(path).Split(['\r', '\n']).Select(line => line.Trim(' ', '\u00A0')).Where(line => !Filler().IsMatch(line))];
+        string[] lines = [.. InputFile.ReadText(path).Split(['\r', '\n']).Select(line => line.Split(" #")[0].Trim(' ', '\u00A0')).Where(line => !Filler().IsMatch(line))];
         int header = Array.FindIndex(lines, line => ColumnOfNames(Cells(line)) >= 0);
+        if (lines.Take(header).FirstOrDefault(line => Cells(line).Where(cell => cell.Length > 0).All(HostName().IsMatch)) is { } above)
+        {
+            throw new UserException($"'{path}' has '{Words.Shortened(above)}' above the heading '{Words.Shortened(lines[header])}', and either could be a host. Put # before the one that is not.");
+        }
+
         var names = header < 0 ? lines.SelectMany(line => Bare(path, line, alone: lines.Length == 1)) : Column(lines[header..]);
         List<string> found = [.. names.Where(name => name.Length > 0)];
         return found.Find(name => !HostName().IsMatch(name)) is { } wrong
@@ -30,7 +35,7 @@ internal static partial class HostList
     }
 
     private static IEnumerable<string> Bare(string path, string line, bool alone) =>
-        Cells(line.Split(" #")[0]).Where(cell => cell.Length > 0).ToList() is var cells && (cells.Count <= 1 || alone)
+        Cells(line).Where(cell => cell.Length > 0).ToList() is var cells && (cells.Count <= 1 || alone)
             ? cells
             : throw new UserException($"'{path}' has several columns and none headed ComputerName, HostName, Server or Name. Add that heading above the names.");
 

@@ -10,7 +10,6 @@ namespace MeltdownBench.Reports.Charts;
 /// </summary>
 internal sealed class Canvas : IDisposable
 {
-    public const int RowHeight = 24;
 
     private const int Width = 900, Right = 40, Top = 26, Bottom = 46;
 
@@ -37,9 +36,9 @@ internal sealed class Canvas : IDisposable
     public Plot Plot { get; } = new();
 
     /// <summary>One labelled row for each name. Row <c>i</c> is at y = -i.</summary>
-    public static Canvas WithRows(IReadOnlyList<string> names, double leftmost, double rightmost)
+    public static Canvas WithRows(IReadOnlyList<string> names, double leftmost, double rightmost, int rowHeight = 24)
     {
-        var canvas = new Canvas(new AxisLimits(leftmost, rightmost, 0.5 - names.Count, 0.5), names.Count * RowHeight, left: 230);
+        var canvas = new Canvas(new AxisLimits(leftmost, rightmost, 0.5 - names.Count, 0.5), names.Count * rowHeight, left: 230);
         for (int row = 0; row < names.Count; row++)
         {
             canvas.LabelY(-row, Core.Words.Shortened(names[row], 32));
@@ -54,14 +53,16 @@ internal sealed class Canvas : IDisposable
     public void TickX(double x, string text)
     {
         Plot.Add.VerticalLine(x, 1, Faint);
-        AddText(PixelX(x), height - Bottom + 17, text, "middle");
+        LabelBelow(x, text);
     }
+
+    public void LabelBelow(double x, string text) => AddText(PixelX(x), height - Bottom + 17, text, "middle");
 
     public void LabelY(double y, string text) => AddText(left - 10, PixelY(y) + 4, text, "end");
 
     public void LabelRightOf(double x, double y, string text) => AddText(PixelX(x) + 8, PixelY(y) + 4, text, "start");
 
-    public void Bar(double y, double length, Color colour)
+    public void AddBar(double y, double length, Color colour)
     {
         var bar = Plot.Add.Rectangle(0, length, y - 0.3, y + 0.3);
         bar.FillColor = colour;

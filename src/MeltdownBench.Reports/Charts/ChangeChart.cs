@@ -4,23 +4,29 @@ using ScottPlot;
 
 namespace MeltdownBench.Reports.Charts;
 
-internal sealed record ChangeRow(string Name, Verdict Verdict, double ChangePercent, double? LowPercent, double? HighPercent);
+/// <summary>It has a figure, an interval or both. A forecast has no verdict.</summary>
+internal sealed record ChangeRow(string Name, Verdict? Verdict, double? ChangePercent, double? LowPercent, double? HighPercent)
+{
+    public double Least => LowPercent ?? ChangePercent!.Value;
+    public double Most => HighPercent ?? ChangePercent!.Value;
+}
 
 /// <summary>Each change with its interval, on a ratio scale so that +2000% and +5% can share a chart.</summary>
 internal static class ChangeChart
 {
+    public const string TimeAxis = "Change in time for one operation (right is slower)";
     public const string Key = "Triangles are slower or faster, squares unchanged, open circles inconclusive.";
 
     private static readonly double[] Ticks = [0, 100, -50, 900, -90, 50, 25, -25, 10, -10, 300, -75, 5, -5, 2900, 9900];
 
-    public static string Draw(IReadOnlyList<ChangeRow> rows, double marginPercent, double? budgetPercent)
+    public static string Draw(IReadOnlyList<ChangeRow> rows, string axisTitle, double marginPercent, double? budgetPercent)
     {
         // One hopeless interval must not squeeze the others flat, so the axis stops a little past the changes themselves.
-        double[] changes = [.. rows.Select(row => X(row.ChangePercent))];
-        double least = Math.Min(X(-2 * marginPercent), Math.Max(rows.Min(row => X(row.LowPercent ?? row.ChangePercent)), changes.Min() - 0.4));
+        double[] changes = [.. rows.Select(row => X(row.ChangePercent ?? row.Most))];
+        double least = Math.Min(X(-Math.Max(1, 2 * marginPercent)), Math.Max(rows.Min(row => X(row.Least)), changes.Min() - 0.4));
         double most = Math.Max(
-            X(Math.Max(2 * marginPercent, budgetPercent ?? 0)),
-            Math.Min(rows.Max(row => X(row.HighPercent ?? row.ChangePercent)), changes.Max() + 0.4));
+            X(Math.Max(Math.Max(5, 2 * marginPercent), budgetPercent ?? 0)),
+            Math.Min(rows.Max(row => X(row.Most)), changes.Max() + 0.4));
         double air = (most - least) * 0.04;
         using var canvas = Canvas.WithRows([.. rows.Select(row => row.Name)], least - air, most + air);
 
@@ -45,12 +51,12 @@ internal static class ChangeChart
             DrawRow(canvas.Plot, -row, rows[row]);
         }
 
-        return canvas.ToSvg("Change in time for one operation (right is slower)");
+        return canvas.ToSvg(axisTitle);
     }
 
     private static void DrawRow(Plot plot, double y, ChangeRow change)
     {
-        var colour = Canvas.ColourOf(Tones.Of(change.Verdict));
+        var colour = Canvas.ColourOf(change.Verdict is { } verdict ? Tones.Of(verdict) : Model.Tone.Neutral);
         if (change is { LowPercent: { } low, HighPercent: { } high })
         {
             var line = plot.Add.Line(X(low), y, X(high), y);
@@ -63,9 +69,13 @@ internal static class ChangeChart
             Verdict.Slower => MarkerShape.FilledTriangleUp,
             Verdict.Faster => MarkerShape.FilledTriangleDown,
             Verdict.Unchanged => MarkerShape.FilledSquare,
+            null => MarkerShape.FilledDiamond,
             _ => MarkerShape.OpenCircle,
         };
-        plot.Add.Marker(X(change.ChangePercent), y, shape, 9, colour);
+        if (change.ChangePercent is { } percent)
+        {
+            plot.Add.Marker(X(percent), y, shape, 9, colour);
+        }
     }
 
     private static double X(double percent) => Math.Log(Math.Max(1 + (percent / 100), 1e-6));

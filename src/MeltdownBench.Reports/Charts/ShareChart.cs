@@ -13,8 +13,8 @@ internal static class ShareChart
 
         for (int row = 0; row < rows.Count; row++)
         {
-            canvas.Bar(-row, 100, Canvas.Faint);
-            canvas.Bar(-row, rows[row].PrivilegedPercent, Canvas.Blue);
+            canvas.AddBar(-row, 100, Canvas.Faint);
+            canvas.AddBar(-row, rows[row].PrivilegedPercent, Canvas.Blue);
         }
 
         return canvas.ToSvg("Share of CPU time: privileged (dark, from the left) and user (light)");

@@ -18,10 +18,15 @@ internal static class SweepChart
                where point.Id.Contains('/', StringComparison.Ordinal) && !point.Id.StartsWith("disk.", StringComparison.Ordinal)
                group point by point.Id.Split('/')[0] into sweep
                where sweep.Count() > 1
-               select new Chart($"{sweep.Key}: {what}. The figures are in the table above.", () => Draw(sweep.Key, [.. sweep], show)),
+               from block in new Block[] { new Chart($"{what} across {sweep.Key}, with its interval.", () => Draw(sweep.Key, [.. sweep], show)), Figures(sweep, what, show) }
+               select block,
         ];
         return charts.Count == 0 ? [] : [new Section("Sweeps", charts) { Detail = true }];
     }
+
+    private static Table Figures(IEnumerable<SweepPoint> points, string what, Func<double, string> show) => new(
+        [new("Point"), Column.Number(what), Column.Number("Interval")],
+        [.. points.Select(point => new Cell[] { point.Id, show(point.Value), point is { Low: { } low, High: { } high } ? $"{show(low)} to {show(high)}" : "no spread" })]);
 
     private static string Draw(string title, List<SweepPoint> points, Func<double, string> show)
     {

@@ -32,7 +32,7 @@ internal static class ComparisonReport
             Data(document))
         {
             Answers = several
-                ? [.. document.Comparisons.Select(each => new Fact(each.Side.Name, ComparisonSummary.WhatChanged(each)))]
+                ? [.. ComparisonSummary.Answers(document)]
                 : [.. ComparisonSummary.Answers(document.Comparisons[0])],
         };
     }
@@ -54,15 +54,7 @@ internal static class ComparisonReport
             yield return new Section(WorkloadsTitle, [.. Workloads(document, comparison)]);
         }
 
-        static double? Ratio(double? percent) => 1 + (percent / 100);
-        var points = comparison.Workloads.Where(change => change.ChangePercent is not null)
-            .Select(change => new SweepPoint(change.Id, Ratio(change.ChangePercent)!.Value, Ratio(change.LowPercent), Ratio(change.HighPercent)));
-        foreach (var section in SweepChart.Sections(points, "change in time, with its interval", ratio => Words.SignedPercent(100 * (ratio - 1))))
-        {
-            yield return section;
-        }
-
-        if (comparison.Groups.Count < comparison.Workloads.Count)
+        if (comparison.Groups.Count < comparison.Workloads.Count && comparison.Groups.Any(group => group.Workloads > 0))
         {
             yield return new Section("Groups", [Groups(comparison)]);
         }
@@ -83,7 +75,7 @@ internal static class ComparisonReport
             yield return new Section("What would settle it", [.. advice.Select(fact => new Paragraph($"{fact.Value}: {fact.Name}"))]);
         }
 
-        foreach (var section in Section.OfFindings(comparison.Findings))
+        foreach (var section in Section.OfFindings(comparison.Findings).Concat(ComparisonDetails.Of(document.Baseline, comparison)))
         {
             yield return section;
         }
@@ -94,11 +86,12 @@ internal static class ComparisonReport
 
     private static IEnumerable<Block> Workloads(ComparisonDocument document, SideComparison comparison)
     {
-        var drawn = comparison.Workloads.Where(change => change.ChangePercent is not null).Select(change => new ChangeRow(change.Id, change.Verdict, change.ChangePercent!.Value, change.LowPercent, change.HighPercent)).ToList();
+        var drawn = comparison.Workloads.Where(change => change.ChangePercent is not null)
+            .Select(change => new ChangeRow(change.Id, change.Verdict, change.ChangePercent!.Value, change.LowPercent, change.HighPercent)).ToList();
         if (drawn.Count > 0)
         {
             yield return new Chart($"Lines are {document.ConfidencePercent}% intervals; the grey band is too small a change to count. {ChangeChart.Key}",
-                () => ChangeChart.Draw(drawn, document.MarginPercent, document.BudgetPercent));
+                () => ChangeChart.Draw(drawn, ChangeChart.TimeAxis, document.MarginPercent, document.BudgetPercent));
         }
 
         yield return new Table(
@@ -143,6 +136,7 @@ internal static class ComparisonReport
         var ids = document.Comparisons.SelectMany(each => each.Workloads).Select(workload => workload.Id).Distinct();
         return new Section($"Time for one operation, with '{document.Baseline.Name}' as 1",
         [
+            .. ComparisonDetails.Normalised(document),
             new Table(
                 [new("Workload"), .. document.Comparisons.Select(each => new Column(each.Side.Name, Numeric: true))],
                 [.. ids.Select(id => (Cell[])[id, .. document.Comparisons.Select(each => Ratio(each.Workloads.FirstOrDefault(workload => workload.Id == id)))])]),
@@ -166,7 +160,7 @@ internal static class ComparisonReport
 
     private static string Percent(double? percent) => percent is { } known ? Words.SignedPercent(known) : "";
 
-    private static string Range(double? low, double? high) => low is { } from && high is { } to ? Words.PercentRange(from, to) : "no spread";
+    private static string Range(double? low, double? high) => Words.PercentRange(low, high, "no spread");
 
     private static DataTable Data(ComparisonDocument document) => new(
         [

@@ -10,8 +10,7 @@ internal static class ComparisonSummary
 {
     public static (string Text, Tone Tone) Headline(ComparisonDocument document)
     {
-        // With a budget the side that decided it is the news; otherwise the last side, which has the most changes.
-        var shown = document.Comparisons.Last(each => each.Outcome == document.Outcome);
+        var shown = Shown(document);
         string where = document.Comparisons.Count > 1 ? $" in '{shown.Side.Name}'" : "";
 
         if (document.BudgetPercent is { } budget)
@@ -33,6 +32,14 @@ internal static class ComparisonSummary
             : ($"No slowdown{where} in {all}.", Tone.Good);
     }
 
+    /// <summary>For three or more sides: what changed in each, and the rest for the side in the headline.</summary>
+    public static IEnumerable<Fact> Answers(ComparisonDocument document) => Answers(Shown(document)).Select(fact => fact with
+    {
+        Value = fact.Name == Question.Changed ? string.Join(' ', document.Comparisons.Select(each => $"In '{each.Side.Name}': {WhatChanged(each)}"))
+            : fact.Name == Question.Next ? fact.Value
+            : $"In '{Shown(document).Side.Name}': {fact.Value}",
+    });
+
     public static IEnumerable<Fact> Answers(SideComparison comparison)
     {
         yield return new(Question.Changed, WhatChanged(comparison));
@@ -42,17 +49,17 @@ internal static class ComparisonSummary
             yield return new(Question.Cost, WhatItCost(bounded));
         }
 
-        if (comparison.Forecast is { } forecast)
+        if (comparison.Workloads.Count > 0)
         {
-            yield return new(Question.Who, ForecastReport.WhoPays(forecast));
+            yield return new(Question.Who, comparison.Forecast is { } forecast ? ForecastReport.WhoPays(forecast)
+                : bounded.Any(workload => workload is { Id: "kernel.call", Verdict: not Verdict.Slower }) ? "No process is singled out, since a kernel call is not shown to cost more."
+                : "These runs cannot tell: that takes kernel.call on both sides, and a profile.");
         }
 
         if (comparison.Workloads.Count > 0)
         {
             var verdicts = comparison.Workloads.GroupBy(workload => workload.Verdict).OrderBy(same => same.Key == Verdict.Inconclusive).ThenBy(same => same.Key);
-            int warnings = comparison.Findings.Count(finding => finding.Severity == Severity.Warning);
-            yield return new(Question.Sure, $"{Words.List(verdicts.Select(same => $"{same.Count()} {Words.Of(same.Key)}"))}."
-                + (warnings > 0 ? $" See {Words.Count(warnings, "warning")} under Findings." : ""));
+            yield return new(Question.Sure, $"{Words.List(verdicts.Select(same => $"{same.Count()} {Words.Of(same.Key)}"))}." + Question.SeeWarnings(comparison.Findings));
         }
 
         yield return new(Question.Next, WhatToDo(comparison));
@@ -61,7 +68,7 @@ internal static class ComparisonSummary
     public static string Describe(MitigationChange change) =>
         change.Before == change.After ? $"{change.Id} (how it works)" : $"{change.Id} ({Words.Of(change.Before)} to {Words.Of(change.After)})";
 
-    public static string WhatChanged(SideComparison comparison)
+    private static string WhatChanged(SideComparison comparison)
     {
         var certain = comparison.MitigationChanges.Where(change => change.Certain).ToList();
         return certain.Count > 0 ? $"{Words.List(certain.Select(Describe))}."
@@ -70,7 +77,10 @@ internal static class ComparisonSummary
             : "No mitigation changed.";
     }
 
-    public static string WhatToDo(SideComparison comparison)
+    // With a budget the side that decided it is the news; otherwise the last side, which has the most changes.
+    private static SideComparison Shown(ComparisonDocument document) => document.Comparisons.Last(each => each.Outcome == document.Outcome);
+
+    private static string WhatToDo(SideComparison comparison)
     {
         bool Any(Verdict verdict) => comparison.Workloads.Any(workload => workload.Verdict == verdict);
         bool explained = comparison.MitigationChanges.Any(change => change.Certain);

@@ -25,9 +25,9 @@ internal static class FleetReport
     {
         var ranked = fleet.Hosts.Where(host => host.Loss is not null).OrderByDescending(host => host.Loss!.LowPercent).ToList();
         List<ChangeRow> rows = [.. ranked.Take(MostRows).Select(host => new ChangeRow(host.Name, host.Loss!.Verdict, host.Loss.ChangePercent, host.Loss.LowPercent, host.Loss.HighPercent))];
-        var section = Listed("Greatest loss", ranked, MostRows, [new("Server"), new("Worst workload"), Number("Change"), Number("99% interval"), new("Result")], host =>
+        var section = Listed("Greatest loss", ranked, MostRows, [new("Server"), new("Worst workload"), Column.Number("Change"), Column.Number("99% interval"), new("Result")], host =>
             [host.Name, host.Loss!.Id, Words.SignedPercent(host.Loss.ChangePercent), Words.PercentRange(host.Loss.LowPercent, host.Loss.HighPercent), Result(host)]);
-        var chart = new Chart($"Each server's worst gated workload, with its interval. {ChangeChart.Key}", () => ChangeChart.Draw(rows, VerdictRule.MarginPercent, fleet.BudgetPercent));
+        var chart = new Chart($"Each server's worst gated workload, with its interval. {ChangeChart.Key}", () => ChangeChart.Draw(rows, ChangeChart.TimeAxis, VerdictRule.MarginPercent, fleet.BudgetPercent));
         return section is null ? null : section with { Blocks = [chart, .. section.Blocks] };
     }
 
@@ -35,17 +35,17 @@ internal static class FleetReport
     {
         double[] edges = [VerdictRule.MarginPercent, 5, 10, 20, 50, 100];
         var losses = fleet.Hosts.Select(host => host.Loss).OfType<WorkloadLoss>().ToLookup(loss => edges.Count(edge => loss.ChangePercent > edge));
-        List<(string Name, double Value)> bands =
+        List<Bar> bands =
         [
             .. Enumerable.Range(0, edges.Length + 1).Select(band =>
-                (band == 0 ? $"up to {edges[0]}%" : band == edges.Length ? $"over {edges[^1]}%" : $"{edges[band - 1]}% to {edges[band]}%", (double)losses[band].Count())),
+                new Bar(band == 0 ? $"up to {edges[0]}%" : band == edges.Length ? $"over {edges[^1]}%" : $"{edges[band - 1]}% to {edges[band]}%", losses[band].Count(), $"{losses[band].Count():#,0}")),
         ];
         return losses.Sum(band => band.Count()) < 2 ? null : new Section("Spread of the loss",
         [
-            new Chart("How many servers lost how much, each in its worst gated workload.", () => BarChart.Draw(bands, "Servers", count => $"{count:#,0}")),
+            new Chart("How many servers lost how much, each in its worst gated workload.", () => BarChart.Draw(bands, "Servers")),
             new Table(
-                [new("Change in time"), Number("Servers"), Number("Shown to be slower")],
-                [.. bands.Select((band, index) => new Cell[] { band.Name, $"{band.Value:#,0}", $"{losses[index].Count(loss => loss.Verdict == Verdict.Slower):#,0}" })]),
+                [new("Change in time"), Column.Number("Servers"), Column.Number("Shown to be slower")],
+                [.. bands.Select((band, index) => new Cell[] { band.Name, band.Text, $"{losses[index].Count(loss => loss.Verdict == Verdict.Slower):#,0}" })]),
         ])
         { Detail = true };
     }
@@ -62,7 +62,7 @@ internal static class FleetReport
             "Least headroom",
             [.. FleetSummary.ByHeadroom(fleet)],
             MostRows,
-            [new("Server"), Number("Peak CPU"), Number("CPU time"), Number("Headroom"), new("Costs from"), new("Top process", Detail: true), Number("Profile")],
+            [new("Server"), Column.Number("Peak CPU"), Column.Number("CPU time"), Column.Number("Headroom"), new("Costs from"), new("Top process", Detail: true), Column.Number("Profile")],
             host =>
             [
                 host.Name, $"{host.Forecast!.PeakCpuPercent:0}%", Words.PercentRange(host.Forecast.LowPercent, host.Forecast.HighPercent),
@@ -76,13 +76,13 @@ internal static class FleetReport
     }
 
     private static Section? Groups(FleetDocument fleet) => Listed(
-        "Groups", fleet.Groups, 2 * MostRows, [Number("No."), new("CPU"), new("System"), new("Starting state", Detail: true), Number("Measured"), new("Canary")], group =>
+        "Groups", fleet.Groups, 2 * MostRows, [Column.Number("No."), new("CPU"), new("System"), new("Starting state", Detail: true), Column.Number("Measured"), new("Canary")], group =>
         [$"{group.Id}", group.Cpu, group.Os, group.StartingState, $"{group.Measured} of {group.Servers}", group.Canary ?? new Cell("none yet", Tone.Unsure)]);
 
     private static Section? Everyone(FleetDocument fleet) => Listed(
-        "Every server, worst first", fleet.Hosts, MostRowsOnPage, [new("Server"), Number("Group"), new("Result"), new("Worst workload"), Number("99% interval"), Number("Headroom")], host =>
+        "Every server, worst first", fleet.Hosts, MostRowsOnPage, [new("Server"), Column.Number("Group"), new("After taken"), new("Result"), new("Worst workload"), Column.Number("99% interval"), Column.Number("Headroom")], host =>
         [
-            host.InRing ? host.Name : $"{host.Name} (not in the ring)", $"{host.Group}", Result(host), host.Loss?.Id,
+            host.InRing ? host.Name : $"{host.Name} (not in the ring)", $"{host.Group}", host.AfterAt is { } taken ? Words.Moment(taken) : "", Result(host), host.Loss?.Id,
             host.Loss is { } loss ? Words.PercentRange(loss.LowPercent, loss.HighPercent) : "", host.Forecast is { } forecast ? FleetSummary.Headroom(forecast) : "",
         ]) is { } section ? section with { Detail = true } : null;
 
@@ -91,8 +91,8 @@ internal static class FleetReport
     [
         .. fleet.Findings.Take(MostFindings),
         .. fleet.Findings.Count > MostFindings ? [fleet.Findings[^1] with { Message = $"{fleet.Findings.Count - MostFindings} more files cannot be read; the JSON lists them." }] : (Finding[])[],
-        .. fleet.Hosts.SelectMany(host => host.Findings.DistinctBy(finding => finding.Code), (host, finding) => (host.Name, Finding: finding)).GroupBy(each => each.Finding.Code)
-            .OrderByDescending(same => same.Count()).Select(same => same.First().Finding with
+        .. fleet.Hosts.SelectMany(host => host.Findings.DistinctBy(finding => finding.Code), (host, finding) => (host.Name, Finding: finding))
+            .Where(each => each.Finding.Code != Finding.FileUnreadable).GroupBy(each => each.Finding.Code).OrderByDescending(same => same.Count()).Select(same => same.First().Finding with
             {
                 Message = $"{same.First().Name}{(same.Count() > 1 ? $" (and the like on {same.Count() - 1:#,0} more)" : "")}: {same.First().Finding.Message}",
             }),
@@ -102,7 +102,7 @@ internal static class FleetReport
         title,
         [.. hosts.GroupBy(what, host => host.Name).Where(same => same.Key is not null).OrderByDescending(same => same.Count())],
         MostRows,
-        [Number("Count"), new("Servers"), new("Why")],
+        [Column.Number("Count"), new("Servers"), new("Why")],
         same => [$"{same.Count():#,0}", Words.List(same, most: 4), same.Key]);
 
     private static Section? Listed<T>(string title, IReadOnlyList<T> items, int most, Column[] columns, Func<T, Cell[]> row) => items.Count == 0 ? null : new Section(title,
@@ -117,21 +117,19 @@ internal static class FleetReport
         { } outcome => new Cell(Words.Of(outcome), outcome switch { ServerOutcome.WithinBudget => Tone.Good, ServerOutcome.OverBudget => Tone.Bad, _ => Tone.Unsure }),
     };
 
-    private static Column Number(string title) => new(title, Numeric: true);
-
     private static DataTable Data(FleetDocument fleet)
     {
         var groups = fleet.Groups.ToLookup(group => (int?)group.Id);
         return new DataTable(
             [
-                "name", "outcome", "reason", "inRing", "measured", "workload", "verdict", "changePercent", "lowPercent", "highPercent", "cpuLowPercent", "cpuHighPercent",
+                "name", "outcome", "reason", "inRing", "measured", "beforeAt", "afterAt", "workload", "verdict", "changePercent", "lowPercent", "highPercent", "cpuLowPercent", "cpuHighPercent",
                 "peakCpuPercent", "headroomPercent", "canary", "expectation", "drift", "group", "cpu", "os", "startingState", "findings",
             ],
             from host in fleet.Hosts
             let kind = groups[host.Group].FirstOrDefault()
             select new object?[]
             {
-                host.Name, host.Outcome, host.Reason, host.InRing, host.Measured, host.Loss?.Id, host.Loss?.Verdict, host.Loss?.ChangePercent, host.Loss?.LowPercent, host.Loss?.HighPercent,
+                host.Name, host.Outcome, host.Reason, host.InRing, host.Measured, host.BeforeAt, host.AfterAt, host.Loss?.Id, host.Loss?.Verdict, host.Loss?.ChangePercent, host.Loss?.LowPercent, host.Loss?.HighPercent,
                 host.Forecast?.LowPercent, host.Forecast?.HighPercent, host.Forecast?.PeakCpuPercent, host.Forecast?.HeadroomPercent, kind?.Canary,
                 host.Expectation, host.Drift, host.Group, kind?.Cpu, kind?.Os, kind?.StartingState, DataTable.Codes(host.Findings),
             });

@@ -19,6 +19,8 @@ internal static class FleetSummary
             .Where(each => Count(each.Item1) > 0).Select(each => $"{Count(each.Item1)} {each.Item2}").DefaultIfEmpty("all within it, but a file cannot be read");
         return fleet switch
         {
+            { Outcome: BudgetOutcome.WithinBudget, Expectation: null } when ring.Count(host => host.MitigationChanges.Count == 0) is > 0 and var same =>
+                ($"All of {all} within the budget of {fleet.BudgetPercent}%, but no mitigation changed on {same}. If one should have, add --expect before you promote the ring.", Tone.Unsure),
             { Outcome: BudgetOutcome.WithinBudget } => ($"The ring may be promoted: {ring.Count} of {all} within the budget of {fleet.BudgetPercent}%.", Tone.Good),
             { Outcome: { } outcome } => ($"Do not promote the ring{(outcome == BudgetOutcome.OverBudget ? "" : " yet")}. With a budget of {fleet.BudgetPercent}% and {all}: {Words.List(held)}.",
                 outcome == BudgetOutcome.OverBudget ? Tone.Bad : Tone.Unsure),
@@ -67,7 +69,7 @@ internal static class FleetSummary
             Step(host => host.Drift is not null && (host.Measured || fleet.Outcome is null), "Correct the state of"),
             Step(host => host.Outcome == ServerOutcome.Missing, "Collect the runs of"),
             Step(host => host is { Outcome: ServerOutcome.Inconclusive, Drift: null }, "See why under 'Not cleared', and measure again on"),
-            fleet.Outcome == BudgetOutcome.WithinBudget ? "Go on to the next ring." : null,
+            fleet.Outcome == BudgetOutcome.WithinBudget ? "Go on to the next ring, if this one is in the state that you meant." : null,
             groupsWithoutCanary > 0 ? "Change one server first in each group that has no canary." : null,
             fleet.Outcome is null ? "Add --budget and --hosts for a decision on a ring." : null,
         ];

@@ -1,6 +1,7 @@
 using MeltdownBench.Core;
 using MeltdownBench.Core.Comparison;
 using MeltdownBench.Core.Exposure;
+using MeltdownBench.Reports.Charts;
 using MeltdownBench.Reports.Model;
 
 namespace MeltdownBench.Reports.Documents;
@@ -29,9 +30,14 @@ internal static class ForecastReport
     {
         Answers =
         [
-            new("The change", forecast.Change + "."),
-            .. forecast.Costs.CallNanoseconds == default ? (Fact[])[] : [new("A kernel call", $"{forecast.Costs.CallNanoseconds.Low:+0;-0} to {forecast.Costs.CallNanoseconds.High:+0;-0} ns, {Words.Of(forecast.Basis)}.")],
-            new("Who pays", WhoPays(forecast)),
+            new(Question.Changed, forecast.Change + "."),
+            .. forecast.Costs.CallNanoseconds == default ? (Fact[])[] : [new(Question.Cost, $"{forecast.Costs.CallNanoseconds.Low:+0;-0} to {forecast.Costs.CallNanoseconds.High:+0;-0} ns for each kernel call.")],
+            new(Question.Who, WhoPays(forecast)),
+            new(Question.Sure, (forecast.Basis == CostBasis.Measured ? "The costs were measured; what they do to this load is a forecast." : "The costs are published figures, not measured on this CPU or system.")
+                + " Plan for the top of the range." + Question.SeeWarnings(forecast.Findings)),
+            new(Question.Next, forecast.Outcome == BudgetOutcome.OverBudget || forecast.HighPeakCpuPercent > 100 ? "Add capacity or move load before the change, and measure it on a canary first."
+                : forecast.Basis == CostBasis.Published ? "Measure the change on a like machine, and forecast from its runs. In the window, take a before and an after."
+                : "Take a before and an after when this server is changed, to confirm it."),
         ],
     };
 
@@ -40,8 +46,9 @@ internal static class ForecastReport
         : forecast.Processes.Where(each => each.LowPercent is not null).Take(3).ToList() is { Count: > 0 } top ? $"{Words.List(top.Select(each => $"{each.Name} ({Range(each)})"))}."
         : "That cannot be told.";
 
-    public static Section Processes(ForecastDocument forecast, int most) => new("Who pays",
+    public static Section Processes(ForecastDocument forecast, int most) => new(Question.Who,
     [
+        .. Ranges(forecast, most),
         new Table(
             [new("Process"), new("Pid", Numeric: true), new("CPU now", Numeric: true), new("Likely", Numeric: true), new("Range", Numeric: true), .. forecast.Outcome is null ? (Column[])[] : [new("Budget")]],
             [
@@ -53,6 +60,17 @@ internal static class ForecastReport
             ]),
         new Paragraph("The change is in CPU time for the same work. The likely figure counts kernel entries; the range adds TLB refills, slower code and the error seen on real servers."),
     ]);
+
+    private static IEnumerable<Block> Ranges(ForecastDocument forecast, int most)
+    {
+        List<ChangeRow> rows =
+        [
+            .. forecast.Processes.Take(most).Append(forecast.Machine).Where(each => each is { LowPercent: not null, HighPercent: not null })
+                .Select(each => new ChangeRow(each.Name, Verdict: null, each.ChangePercent, each.LowPercent, each.HighPercent)),
+        ];
+        return rows.Count == 0 ? [] :
+            [new Chart("Lines are ranges, and diamonds the likely figures.", () => ChangeChart.Draw(rows, "Change in CPU time for the same work", marginPercent: 0, forecast.BudgetPercent))];
+    }
 
     private static string Headroom(ForecastDocument forecast)
     {
@@ -68,5 +86,5 @@ internal static class ForecastReport
         return $"CPU time {Range(forecast.Machine)}{peak}." + (missing.Length > 0 ? $" There is {missing}." : "");
     }
 
-    private static string Range(LoadForecast each) => each is { LowPercent: { } low, HighPercent: { } high } ? Words.PercentRange(low, high) : "no figure";
+    private static string Range(LoadForecast each) => Words.PercentRange(each.LowPercent, each.HighPercent, "no figure");
 }

@@ -16,6 +16,8 @@ internal static class ManyHostsReport
         var findings = document.Hosts.SelectMany(host => host.Findings, (host, finding) => (host.Name, Finding: finding))
             .GroupBy(each => each.Finding, each => each.Name).Take(MostGroups)
             .Select(same => same.Key with { Message = $"{Words.List(same)}: {same.Key.Message}" });
+        var open = document.Hosts.SelectMany(host => host.Mitigations).Where(row => row.State is MitigationState.Off or MitigationState.Unavailable)
+            .GroupBy(row => row.Id).OrderByDescending(same => same.Count()).ToList();
         return new Report(
             $"Mitigation state of {document.Hosts.Count} machines",
             groups.Count == 1 ? "All are in the same state." : $"They are in {groups.Count} different states.",
@@ -29,7 +31,14 @@ internal static class ManyHostsReport
                 .. groups.Count > MostGroups ? [new Section("More", [new Paragraph($"{groups.Count - MostGroups} rarer states are left out. --format csv lists every machine.")])] : (Section[])[],
                 .. Section.OfFindings([.. findings]),
             ],
-            data);
+            data)
+        {
+            Answers =
+            [
+                new("Not in effect", open.Count > 0 ? $"{Words.List(open.Select(same => $"{same.Key} on {same.Count()}"))}." : "None that is known to be needed."),
+                new(Question.Next, "Each state below lists its machines. 'fleet' groups them by CPU too, and ranks them once they have runs."),
+            ],
+        };
     }
 
     private static IEnumerable<Fact> Describe(HostStatus host)

@@ -16,11 +16,11 @@ internal static class ProfileReport
             : "No process is seen to spend much time in the kernel."),
         profile.Partial ? Tone.Unsure : Tone.Neutral,
         [
-            .. profile.Series.Count > 1 ? [new Section("Load over time", [new Chart(LoadChart.Key, () => LoadChart.Draw(profile.Series))]) { Detail = true }] : (Section[])[],
             new Section("Processes, by privileged time",
             [
+                .. Shares(profile),
                 new Table(
-                    [new("Process"), Number("Pid"), Number("CPU"), Number("Privileged"), Number("Calls/s"), Number("Switches/s"), Number("Faults/s")],
+                    [new("Process"), Column.Number("Pid"), Column.Number("CPU"), Column.Number("Privileged"), Column.Number("Calls/s"), Column.Number("Switches/s"), Column.Number("Faults/s")],
                     [
                         .. profile.Processes.Take(MostRows).Select(process => new Cell[]
                         {
@@ -33,6 +33,7 @@ internal static class ProfileReport
                     + (profile.Processes.Count > MostRows ? $" JSON and CSV have all {profile.Processes.Count} processes." : "")),
             ]),
             .. Section.OfFindings(profile.Findings),
+            .. profile.Series.Count > 1 ? [LoadOverTime(profile.Series)] : (Section[])[],
         ],
         new DataTable(
             ["host", "pid", "name", "cpuPercent", "privilegedPercent", "privilegedErrorPercent", "systemCallsPerSecond", "contextSwitchesPerSecond", "pageFaultsPerSecond", "findings"],
@@ -48,6 +49,9 @@ internal static class ProfileReport
             new("Load", Load(profile.Machine)),
             new("Each second", Entries(profile.Machine)),
             new("Mitigations", Explains(profile.Attribution)),
+            new(Question.Sure, $"It shows only these {profile.Seconds:0.#} s, so it counts if the load was the usual one." + Question.SeeWarnings(profile.Findings)),
+            new(Question.Next, (profile.Attribution is { CannotExplainSlowness: true } ? "If the server is slow, look for another cause. " : "")
+                + "For what a change would cost these processes, save this with --output and give it to 'forecast'."),
         ],
     };
 
@@ -62,7 +66,7 @@ internal static class ProfileReport
             Tone.Neutral,
             [
                 new Section("Programs", [new Table(
-                    [new("Program"), Number("CPU"), Number("Privileged"), Number("Calls/s")],
+                    [new("Program"), Column.Number("CPU"), Column.Number("Privileged"), Column.Number("Calls/s")],
                     [
                         .. comparison.Programs.Take(MostRows).Select(program => new Cell[]
                         {
@@ -88,6 +92,29 @@ internal static class ProfileReport
         };
     }
 
+    private static IEnumerable<Block> Shares(ProfileDocument profile)
+    {
+        var shares = profile.Processes.Take(MostRows).Where(process => process is { PrivilegedPercent: not null, CpuPercent: >= Forecaster.LeastCpuPercent })
+            .Select(process => (process.Name, process.PrivilegedPercent!.Value)).ToList();
+        return shares.Count == 0 ? [] : [new Chart($"The processes that use at least {Forecaster.LeastCpuPercent}% of a CPU.", () => ShareChart.Draw(shares))];
+    }
+
+    private static Section LoadOverTime(IReadOnlyList<LoadPoint> series)
+    {
+        const int MostStretches = 8;
+        var rows = series.Chunk((series.Count + MostStretches - 1) / MostStretches).Select(points => new Cell[]
+        {
+            $"{points[^1].Seconds:0.#} s", Percent(points.Average(point => point.UserPercent)),
+            Percent(points.Average(point => point.PrivilegedPercent + point.InterruptPercent)), Percent(points.Max(point => point.TotalPercent)),
+        });
+        return new Section("Load over time",
+        [
+            new Chart(LoadChart.Key, () => LoadChart.Draw(series)),
+            new Table([new("Up to"), Column.Number("User"), Column.Number("Privileged and interrupts"), Column.Number("Peak of both")], [.. rows]),
+        ])
+        { Detail = true };
+    }
+
     private static string Explains(Attribution? attribution) => attribution switch
     {
         null => "What they cost cannot be told, as their state or the load is not known.",
@@ -102,8 +129,6 @@ internal static class ProfileReport
 
     private static string Entries(MachineLoad load) =>
         $"{Rate(load.SystemCallsPerSecond)} system calls, {Rate(load.ContextSwitchesPerSecond)} context switches, {Rate(load.PageFaultsPerSecond)} page faults.";
-
-    private static Column Number(string title) => new(title, Numeric: true);
 
     private static string Percent(double? percent, string format = "0.0") => percent?.ToString(format + "'%'", System.Globalization.CultureInfo.InvariantCulture) ?? "?";
 

@@ -1,3 +1,5 @@
+using MeltdownBench.Core;
+
 namespace MeltdownBench.Reports.Documents;
 
 /// <summary>What a first screen answers, in this order and under these names in every report.</summary>
@@ -8,4 +10,8 @@ internal static class Question
     public const string Who = "Who pays";
     public const string Sure = "How sure";
     public const string Next = "What to do";
+
+    /// <summary>A further sentence for <see cref="Sure"/>, or nothing.</summary>
+    public static string SeeWarnings(IEnumerable<Finding> findings) =>
+        findings.Count(finding => finding.Severity == Severity.Warning) is > 0 and var warnings ? $" See {Words.Count(warnings, "warning")} under Findings." : "";
 }

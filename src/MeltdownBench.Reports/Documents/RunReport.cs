@@ -15,23 +15,29 @@ internal static class RunReport
         bool whole = !run.Partial && measured == run.Workloads.Count;
         return new Report(
             $"Run '{run.Label}' on {run.Host.Name}",
-            $"{(run.Import is not null ? "Imported" : run.Partial ? "Partial run: measured" : "Measured")} {measured} of {Words.Count(run.Workloads.Count, "workload")}. "
-                + "One run has no verdict: take another after the change, and compare them.",
+            $"{(run.Import is not null ? "Imported" : run.Partial ? "Partial run: measured" : "Measured")} {measured} of {Words.Count(run.Workloads.Count, "workload")}. One run has no verdict.",
             whole ? Tone.Neutral : Tone.Unsure,
             [
                 Timings(run),
                 .. SweepChart.Sections(
                     run.Workloads.Where(result => result.NanosecondsPerOperation is not null)
                         .Select(result => new SweepPoint(result.Id, result.NanosecondsPerOperation!.Value, result.LowNanoseconds, result.HighNanoseconds)),
-                    "time for one operation, with its 95% interval", Words.Duration),
+                    "Time for one operation", Words.Duration),
                 .. Disk(run),
                 .. Section.OfFindings(run.Findings),
+                .. Rounds(run),
                 new Section("Mitigations", [StatusReport.Mitigations(state)]) { Detail = true },
                 new Section("Machine", [new FactList([.. MachineFacts.Of(run.Host)])]) { Detail = true },
             ],
             Data(run))
         {
-            Answers = [new("Taken", Taken(run)), new("State", run.Import is null ? StatusReport.Summarise(state) : "Unknown: DiskSpd does not record the mitigations.")],
+            Answers =
+            [
+                new("Taken", Taken(run)),
+                new("State", run.Import is null ? StatusReport.Summarise(state) : "Unknown: DiskSpd does not record the mitigations."),
+                new(Question.Sure, Steadiness(run) + Question.SeeWarnings(run.Findings)),
+                new(Question.Next, run.Partial ? "Take the run again." : "Take a run on the other side of the change, with another label, and 'compare' the two."),
+            ],
         };
     }
 
@@ -41,6 +47,37 @@ internal static class RunReport
         run.Preset is null ? null : $"{run.Preset} preset, {run.DurationSeconds:0} s",
         run.Conditions.BackgroundCpuPercent is { } load ? $"background load {load:0}%" : null,
     }.OfType<string>());
+
+    private static string Steadiness(RunDocument run) =>
+        run.Workloads.Select(result => 100 * ((result.HighNanoseconds / result.NanosecondsPerOperation) - 1)).OfType<double>().Order().ToList() is { Count: > 0 } reaches
+            ? $"The typical workload's time is known to within {reaches[reaches.Count / 2]:0.#}%, and the noisiest to within {reaches[^1]:0.#}%."
+            : "There are too few rounds to show a spread.";
+
+    private static IEnumerable<Section> Rounds(RunDocument run)
+    {
+        var timed = run.Workloads.Where(result => result.Rounds.Count > 1).ToList();
+        if (timed.Count == 0)
+        {
+            yield break;
+        }
+
+        double end = Math.Max(1, timed.SelectMany(result => result.Rounds).Max(round => round.StartSeconds));
+        yield return new Section("Each round over time",
+        [
+            new Chart($"Strips that move together show the machine drifting. {RoundsChart.Key}", () => RoundsChart.Draw(
+                [.. timed.Select(result => new RoundsRow(result.Id, [[.. result.Rounds.Select(round => (round.StartSeconds / end, round.MedianNanoseconds))]]))],
+                Enumerable.Range(0, 5).Select(step => (step / 4.0, $"{end * step / 4:0}")),
+                "Seconds into the run")),
+            new Table(
+                [new("Workload"), Column.Number("First round"), Column.Number("Fastest"), Column.Number("Slowest"), Column.Number("Last round")],
+                [
+                    .. from result in timed
+                       let times = result.Rounds.Select(round => round.MedianNanoseconds).ToList()
+                       select (Cell[])[result.Id, .. new[] { times[0], times.Min(), times.Max(), times[^1] }.Select(time => new Cell(Words.Duration(time)))],
+                ]),
+        ])
+        { Detail = true };
+    }
 
     private static Section Timings(RunDocument run)
     {
@@ -99,7 +136,13 @@ internal static class RunReport
         ];
         Column[] columns = [new("Workload"), new("Reads/s", Numeric: true), new("95% interval", Numeric: true), new("MiB/s", Numeric: true),
             new("Writes/s", Numeric: true, Detail: run.Import is null), new("Engine", Detail: true)];
-        return rows.Count == 0 ? [] : [new Section(run.Conditions.Volume is { } volume ? $"Disk reads on {volume}" : "Disk reads", [new Table(columns, rows), .. Latencies(run)])];
+        var chart = new Chart("Sequential against random reads. Each read is a kernel call, so the longer the bar, the more a mitigation can cost.", () => BarChart.Draw(
+            [
+                .. run.Workloads.Where(result => result.ReadIops is not null).Select(result => new Bar(
+                    result.Id, result.ReadIops!.Value, Words.ThreeDigits(result.ReadIops.Value) + (result.ReadMibPerSecond is { } mib ? $" ({Words.ThreeDigits(mib)} MiB/s)" : ""))),
+            ],
+            "Reads a second"));
+        return rows.Count == 0 ? [] : [new Section(run.Conditions.Volume is { } volume ? $"Disk reads on {volume}" : "Disk reads", [chart, new Table(columns, rows), .. Latencies(run)])];
     }
 
     private static IEnumerable<Block> Latencies(RunDocument run)

@@ -48,11 +48,29 @@ internal static class StatusReport
         $"Mitigation state of {host.Name}",
         Summarise(host),
         host.Mitigations.Any(row => row.State is MitigationState.Off or MitigationState.Unavailable) ? Tone.Unsure : Tone.Neutral,
-        [.. Expected(host.Expectation), new Section("Mitigations", [Mitigations(host)]), .. Section.OfFindings(host.Findings), .. Background(host)],
+        [.. Expected(host.Expectation), new Section("Mitigations", [Mitigations(host)]), .. Section.OfFindings(host.Findings), Machine(host), .. Background(host)],
         data)
     {
-        Answers = [.. MachineFacts.Of(host.Host).Where(fact => host.Sources.Count == 0 || fact.Value != Words.Unknown), .. RegistryFacts(host)],
+        Answers = [.. Answers(host)],
     };
+
+    private static IEnumerable<Fact> Answers(HostStatus host)
+    {
+        List<string> Ids(params MitigationState[] states) => [.. host.Mitigations.Where(row => states.Contains(row.State)).Select(row => row.Id)];
+        var (running, open, unknown) = (Ids(MitigationState.On), Ids(MitigationState.Off, MitigationState.Unavailable), Ids(MitigationState.Unknown));
+        yield return new("In effect", running.Count > 0 ? $"{Words.List(running, most: 20)}." : "None is shown to be.");
+        yield return new("Not in effect", open.Count > 0 ? $"{Words.List(open, most: 20)}." : "None that is known to be needed.");
+        yield return new(Question.Sure, (host.Sources.Count > 0 ? "It is read from saved files." : "It is what the system reports.")
+            + (unknown.Count > 0 ? $" Not known: {Words.List(unknown, most: 20)}." : "") + Question.SeeWarnings(host.Findings));
+        yield return new(Question.Next, host.Expectation switch
+        {
+            { Outcome: not ExpectationOutcome.InEffect } unmet => unmet.Unmet() ?? "Read the state on the machine itself, or add what is lacking with --from.",
+            _ => "State is not cost. For that, use 'profile' now, or 'run' before and after a change.",
+        });
+    }
+
+    private static Section Machine(HostStatus host) =>
+        new("Machine", [new FactList([.. MachineFacts.Of(host.Host).Where(fact => host.Sources.Count == 0 || fact.Value != Words.Unknown), .. RegistryFacts(host)])]);
 
     private static IEnumerable<Section> Expected(Expectation? expectation)
     {

@@ -39,7 +39,10 @@ internal sealed record FindingList(IReadOnlyList<Finding> Findings) : Block;
 internal sealed record Chart(string Caption, Func<string> DrawSvg) : Block;
 
 /// <summary>A column marked <paramref name="Detail"/> is left out of terminal output, which has 80 columns.</summary>
-internal sealed record Column(string Title, bool Numeric = false, bool Detail = false);
+internal sealed record Column(string Title, bool Numeric = false, bool Detail = false)
+{
+    public static Column Number(string title, bool detail = false) => new(title, Numeric: true, detail);
+}
 
 internal sealed record Cell(string Text, Tone Tone = Tone.Neutral)
 {

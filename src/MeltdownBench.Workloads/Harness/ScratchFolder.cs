@@ -1,5 +1,6 @@
 using System.Text.RegularExpressions;
 using MeltdownBench.Core;
+using MeltdownBench.Formats;
 using MeltdownBench.Platform;
 
 namespace MeltdownBench.Workloads.Harness;
@@ -24,6 +25,11 @@ internal sealed partial class ScratchFolder : IDisposable
         string name = Prefix + Guid.NewGuid().ToString("N")[..12];
         Path = System.IO.Path.GetFullPath(System.IO.Path.Combine(parent, name));
         OtherRuns = Directory.GetFiles(claimsFolder, $"{Prefix}*{ClaimExtension}").Count(other => !TryClearAbandoned(other));
+        if (OtherRuns == 0)
+        {
+            OutputFile.ClearDrafts(claimsFolder);
+        }
+
         claim = new FileStream(System.IO.Path.Combine(claimsFolder, name + ClaimExtension), FileMode.CreateNew, FileAccess.Write, FileShare.None);
         try
         {

@@ -63,16 +63,20 @@ public class FleetBuilderTests
     }
 
     [Fact]
-    public void A_long_name_finds_its_NetBIOS_name_but_two_names_cannot_share_one_result()
+    public void Two_names_cannot_share_one_result()
     {
         ServerSource[] servers = [Patched("LONDON-SQL-PROD", 1)];
-        Assert.Equal(BudgetOutcome.WithinBudget, Build(servers, Ten, ["london-sql-prod01.corp.test"]).Outcome);
-        foreach (string[] ring in new string[][] { ["london-sql-prod01", "london-sql-prod02"], ["london-sql-prod", "london-sql-prod02"], ["london-sql-prod.a.test", "london-sql-prod.b.test"] })
-        {
-            Assert.Contains("all answer to", Assert.Throws<UserException>(() => Build(servers, Ten, ring)).Message);
-        }
-
+        Assert.Equal(BudgetOutcome.Inconclusive, Build(servers, Ten, ["london-sql-prod02"]).Outcome);
+        Assert.Contains("all answer to", Assert.Throws<UserException>(() => Build(servers, Ten, ["london-sql-prod.a.test", "london-sql-prod.b.test"])).Message);
         Assert.Equal(BudgetOutcome.WithinBudget, Build(servers, Ten, ["london-sql-prod", "london-sql-prod.corp.test"]).Outcome);
+    }
+
+    [Fact]
+    public void Runs_left_from_an_earlier_change_do_not_pass_for_this_one()
+    {
+        ServerSource[] servers = [Patched("june", 1), Server(Run("december", "before", 180, false), Run("december", "after", 181, true))];
+        Assert.Equal(ServerOutcome.Inconclusive, Build(servers, Ten).Hosts.Single(host => host.Name == "june").Outcome);
+        Assert.Equal(BudgetOutcome.WithinBudget, Build(servers, Ten, ["december"]).Outcome);
     }
 
     [Fact]

@@ -12,7 +12,7 @@ public sealed class HostListTests : IDisposable
 
     [Theory]
     [InlineData("sql01\nweb01\n")]
-    [InlineData("# ring 1\r\n\r\n  sql01  # the big one\r\nweb01")]
+    [InlineData("# ring 1\r\n\r\n  sql01  # the big one, server\r\nweb01")]
     [InlineData("sql01, web01")]
     [InlineData("Name\n----\nsql01\nweb01\n")]
     [InlineData("Ring one, week 52\nRole;Computer Name\nDB, main;sql01\n;\nweb;web01\n")]
@@ -22,6 +22,7 @@ public sealed class HostListTests : IDisposable
     [Theory]
     [InlineData("# nobody\n", "names no host")]
     [InlineData("sql01,1\nweb01,2\n", "several columns")]
+    [InlineData("web01\nserver\nweb03\n", "above the heading")]
     [InlineData("sql01 web01\n", "not a host name")]
     [InlineData("Name,Ring\nsql01,1\n,2\n", "not a host name")]
     public void A_list_that_could_lose_a_server_is_refused(string text, string cause) =>

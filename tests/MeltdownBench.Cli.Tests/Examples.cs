@@ -1,0 +1,56 @@
+using MeltdownBench.Core.Changes;
+using MeltdownBench.Core.Comparison;
+using MeltdownBench.Core.Exposure;
+using MeltdownBench.Core.Fleet;
+using MeltdownBench.Core.Mitigations;
+using MeltdownBench.Core.Mitigations.Windows;
+using MeltdownBench.Core.Runs;
+using MeltdownBench.Formats.Traces;
+using MeltdownBench.Workloads;
+
+namespace MeltdownBench.Cli.Tests;
+
+/// <summary>A made-up document of each kind, as large as one server's can be, with a given name as every host, process and label.</summary>
+internal static class Examples
+{
+    public static Dictionary<string, object> Documents(string name, bool wholeCatalog = false)
+    {
+        var saved = ProfileFile.Read(Rig.Fixture("profile-1.json"));
+        var profile = saved with
+        {
+            Host = saved.Host with { Name = name },
+            Processes = [.. saved.Processes.Select(process => process with { Name = name })],
+            Series = [.. Enumerable.Range(1, 120).Select(second => new LoadPoint(second, 30 + (second % 7), 10, 1))],
+        };
+        var workloads = Catalog.All.Where(workload => wholeCatalog || workload.Id is "kernel.call" or "disk.random-read" or "disk.sequential-read" or "net.latency/1B" or "net.latency/4KiB").ToList();
+        RunDocument Run(int day) => Make.Run($"{name}{day}", day, Make.Windows(on: day > 0, ssbd: day > 1) is var machine ? machine with { Host = machine.Host with { Name = name } } : null,
+        [
+            .. workloads.Select((workload, index) => new WorkloadResult { Id = workload.Id, Version = 1, BytesPerOperation = workload.DiskBytesPerOperation }
+                .WithRounds(Make.Rounds(200 * (1 + (index * 50)) * (1 + (day * 0.8 / (1 + index))), noise: 0.05, count: 24, seed: day + index))),
+        ]) with
+        { Profile = profile };
+
+        RunDocument[] runs = [Run(0), Run(1), Run(2)];
+        var budget = new Budget(10, []);
+        var comparison = SideComparer.Compare([Make.Side(runs[0]), Make.Side(runs[1])], budget);
+        var evidence = new ServerEvidence([new("b.json", runs[0])], [new("a.json", runs[1])], [], [profile], []);
+        var summary = RunSummary.Of(new("b.json", runs[0]));
+        return new()
+        {
+            ["status"] = new StatusDocument { Hosts = [Expectation.Check(runs[0].DecodeState(), 72)] },
+            ["many-status"] = new StatusDocument { Hosts = [.. runs.Select(run => run.DecodeState())] },
+            ["run"] = runs[0],
+            ["comparison"] = comparison,
+            ["matrix"] = SideComparer.Compare([.. runs.Select(run => Make.Side(run))]),
+            ["profile"] = profile,
+            ["profile-comparison"] = ProfileComparison.Of(name, profile, name, profile),
+            ["forecast"] = Forecaster.FromRuns(comparison.Baseline, comparison.Comparisons[0], profile, budget)!,
+            ["change"] = new ChangeDocument { Ticket = "CHG1", Host = name, Stage = ChangeStage.Complete, Folder = name, Before = summary, Comparison = comparison, ExpectedOverride = 0, Expectation = ExpectationOutcome.InEffect },
+            ["fleet"] = FleetBuilder.Build(
+                [new(name, () => evidence), new($"{name}2", () => evidence), new($"{name}3", () => evidence with { Afters = [] })], [], new FleetOptions(name, name, budget, 72)),
+            ["runs"] = new RunList(name, [summary], []),
+        };
+    }
+
+    public static TheoryData<string> Kinds() => [.. Documents("x").Keys];
+}
