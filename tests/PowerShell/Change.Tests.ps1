@@ -10,7 +10,8 @@ BeforeAll {
 
     # Runs a cmdlet in another PowerShell, and kills that as soon as a file like the pattern appears.
     function Stop-When([string] $Line, [string] $Folder, [string] $Pattern, [bool] $WholeTree) {
-        $script = "[Console]::WriteLine(`$PID); Import-Module '$($Module -replace "'", "''")'; `$Scratch = '$($Scratch -replace "'", "''")'; $Line; Start-Sleep 600"
+        # Windows PowerShell writes progress to the redirected error stream, which nobody reads here and which would fill.
+        $script = "`$ProgressPreference = 'SilentlyContinue'; [Console]::WriteLine(`$PID); Import-Module '$($Module -replace "'", "''")'; `$Scratch = '$($Scratch -replace "'", "''")'; $Line; Start-Sleep 600"
         $start = New-Object Diagnostics.ProcessStartInfo $(if ($PSVersionTable.PSEdition -eq 'Core') { 'pwsh' } else { 'powershell' }), "-NoProfile -EncodedCommand $([Convert]::ToBase64String([Text.Encoding]::Unicode.GetBytes($script)))"
         $start.UseShellExecute = $false
         $start.RedirectStandardOutput = $start.RedirectStandardError = $true
@@ -19,7 +20,9 @@ BeforeAll {
         for ($clock = [Diagnostics.Stopwatch]::StartNew(); -not ([IO.Directory]::Exists($watched) -and [IO.Directory]::GetFiles($watched, $name)); [Threading.Thread]::Sleep(1)) {
             if ($process.HasExited -or $clock.Elapsed.TotalMinutes -gt 1) { $process.Kill(); throw "$Pattern never appeared. $($process.StandardError.ReadToEnd())" }
         }
-        if (-not $WholeTree) { (Get-Process -Id ([int] $process.StandardOutput.ReadLine())).Kill() } elseif ($OnWindows) { taskkill /f /t /pid $process.Id } else { $process.Kill($true) }
+        # taskkill complains of a worker that has just ended, which 5.1 can take for an error.
+        $ErrorActionPreference = 'Continue'
+        if (-not $WholeTree) { (Get-Process -Id ([int] $process.StandardOutput.ReadLine())).Kill() } elseif ($OnWindows) { $null = taskkill /f /t /pid $process.Id 2>&1 } else { $process.Kill($true) }
         $process.WaitForExit()
     }
 }
