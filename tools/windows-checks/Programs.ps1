@@ -1,0 +1,103 @@
+# Finding and running programs, and the files that they leave.
+
+function New-ShortId {
+    [guid]::NewGuid().ToString('N').Substring(0, 8).ToUpperInvariant()
+}
+
+function Resolve-File {
+    param([string] $Path)
+
+    if (-not (Test-Path -LiteralPath $Path -PathType Leaf)) { throw "'$Path' is not a file." }
+    (Get-Item -LiteralPath $Path).FullName
+}
+
+# A wrong path is an error. Only a tool that was neither given nor installed comes back as nothing.
+function Find-ModuleFile {
+    param([string] $Given, [string] $Name, [version] $From, [version] $Below = '9999.0')
+
+    if ($Given) { return Resolve-File $Given }
+    Get-Module -Name $Name -ListAvailable | Where-Object { $_.Version -ge $From -and $_.Version -lt $Below } |
+        Sort-Object -Property Version | Select-Object -Last 1 | ForEach-Object { $_.Path }
+}
+
+function Find-DiskSpd {
+    param([string] $Given)
+
+    if ($Given) { return Resolve-File $Given }
+    Get-Command -Name diskspd.exe -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1 | ForEach-Object { $_.Source }
+}
+
+# Not the call operator, with which 5.1 has no time limit and takes progress lines for errors.
+function Start-Program {
+    param([string] $Path, [string[]] $Arguments, [string] $Folder, [hashtable] $Variables = @{})
+
+    $start = New-Object -TypeName Diagnostics.ProcessStartInfo -ArgumentList $Path
+    $start.Arguments = @($Arguments | ForEach-Object { '"' + ($_ -replace '(\\+)(?="|\z)', '$1$1' -replace '"', '\"') + '"' }) -join ' '
+    $start.WorkingDirectory = $Folder
+    $start.UseShellExecute = $false
+    $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+    foreach ($name in $Variables.Keys) { $start.EnvironmentVariables[$name] = $Variables[$name] }
+    $process = [Diagnostics.Process]::Start($start)
+    $process.StandardInput.Close()
+    $process
+}
+
+function Stop-Program {
+    param([Diagnostics.Process] $Process)
+
+    if (-not $Process.HasExited) { $Process.Kill() }
+    $null = $Process.WaitForExit(10000)
+}
+
+function Invoke-Program {
+    param([string] $Path, [string[]] $Arguments, [string] $Folder, [hashtable] $Variables = @{}, [int] $LimitSeconds = 300)
+
+    $process = Start-Program $Path $Arguments $Folder $Variables
+    try {
+        $output, $errors = $process.StandardOutput.ReadToEndAsync(), $process.StandardError.ReadToEndAsync()
+        $clock = [Diagnostics.Stopwatch]::StartNew()
+        # Short waits let Ctrl+C through.
+        while (-not ($process.WaitForExit(200) -and $output.Wait(200) -and $errors.Wait(200))) {
+            if ($clock.Elapsed.TotalSeconds -gt $LimitSeconds) { throw "'$Path $Arguments' did not end within $LimitSeconds s." }
+        }
+        [pscustomobject] @{ ExitCode = $process.ExitCode; Output = $output.Result; Errors = $errors.Result }
+    }
+    finally {
+        Stop-Program $process
+    }
+}
+
+function Get-Output {
+    param([string] $Path, [string[]] $Arguments, [string] $Folder)
+
+    $reply = Invoke-Program $Path $Arguments $Folder
+    if ($reply.ExitCode -ne 0) { throw "'$Path $Arguments' ended with exit code $($reply.ExitCode). $($reply.Errors)" }
+    $reply.Output
+}
+
+function Get-Document {
+    param([string] $Executable, [string[]] $Arguments)
+
+    ConvertFrom-Json -InputObject (Get-Output $Executable ($Arguments + '--format=json'))
+}
+
+# Written in full, since Windows answers for unwritten blocks without reading them.
+function Write-RandomFile {
+    param([string] $Path, [int] $Bytes)
+
+    $content = New-Object -TypeName 'byte[]' -ArgumentList $Bytes
+    (New-Object -TypeName Random).NextBytes($content)
+    [IO.File]::WriteAllBytes($Path, $content)
+}
+
+# A virus scanner, or a program that has just ended, can hold a file for a moment.
+function Remove-Folder {
+    param([string] $Path)
+
+    $cause = ''
+    for ($attempt = 0; $attempt -lt 20 -and [IO.Directory]::Exists($Path); $attempt++) {
+        try { Remove-Item -LiteralPath $Path -Recurse -Force -ErrorAction Stop }
+        catch { $cause = "$_"; Start-Sleep -Milliseconds 500 }
+    }
+    New-Result "$Path is removed" (-not [IO.Directory]::Exists($Path)) $cause
+}
