@@ -43,7 +43,7 @@ internal static unsafe partial class Kernel32
     public static partial int GetProcessTimes(nint process, out long created, out long exited, out long kernel, out long user);
 
     [LibraryImport(Library)]
-    public static partial int GetSystemTimes(out long idle, out long kernelAndIdle, out long user);
+    public static partial ushort GetActiveProcessorGroupCount();
 
     [LibraryImport(Library)]
     public static partial int GetActiveProcessorCount(ushort group);
@@ -62,6 +62,9 @@ internal static unsafe partial class Kernel32
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
     public static partial int GetVolumePathNameW(string path, char* volume, int characters);
+
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
+    public static partial int QueryDosDeviceW(string device, char* target, int characters);
 
     [LibraryImport(Library)]
     public static partial int GetVolumeInformationW(

@@ -32,4 +32,7 @@ internal static unsafe partial class Ntdll
 
     [LibraryImport(Library)]
     public static partial uint NtQuerySystemInformation(int informationClass, void* buffer, int bytes, int* returnedBytes);
+
+    [LibraryImport(Library)]
+    public static partial uint NtQuerySystemInformationEx(int informationClass, void* input, int inputBytes, void* buffer, int bytes, int* returnedBytes);
 }

@@ -53,9 +53,8 @@ internal static class WindowsMachine
         });
     }
 
-    /// <summary>Above 64 logical CPUs, Windows answers for the calling thread's processor group only.</summary>
-    public static MachineTime? Time() => Kernel32.GetSystemTimes(out long idle, out long kernelAndIdle, out long user) != 0
-        ? new MachineTime(new TimeSpan(kernelAndIdle + user - idle), new TimeSpan(kernelAndIdle + user), null)
+    public static MachineTime? Time() => ProcessorTimes.Read() is { } times
+        ? new MachineTime(new TimeSpan(times.Kernel + times.User - times.Idle), new TimeSpan(times.Kernel + times.User), null)
         : null;
 
     private static Dictionary<string, RegistryValue> ReadMitigationValues()

@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Exposure;
 using MeltdownBench.Platform.Profiling;
@@ -8,12 +7,13 @@ namespace MeltdownBench.Platform.Windows;
 /// <summary>Every process's counters from NtQuerySystemInformation, which needs no elevation. Offsets are those of 64-bit Windows.</summary>
 internal sealed unsafe class WindowsSnapshots : ISnapshotSource
 {
-    private const int PerformanceInformation = 2, ProcessInformation = 5, ProcessorPerformanceInformation = 8;
+    private const int PerformanceInformation = 2, ProcessInformation = 5;
     private const uint BufferTooSmall = 0xC0000004;
-    private const int ProcessBytes = 0x100, ThreadBytes = 0x50, ProcessorBytes = 48;
+    private const int ProcessBytes = 0x100, ThreadBytes = 0x50;
     private const double TickSeconds = 0.015625;
 
     private byte[] buffer = new byte[1 << 20];
+    private ProcessorTimes times;
     private (uint Switches, uint Calls)? lastTotals;
     private (long Switches, long Calls) totals;
 
@@ -24,11 +24,8 @@ internal sealed unsafe class WindowsSnapshots : ISnapshotSource
     public Snapshot Take(double atSeconds, bool countCalls)
     {
         var processes = Processes();
-
-        // Above 64 logical CPUs this covers one processor group. Its kernel time includes the idle, DPC and interrupt time.
-        var cpus = MemoryMarshal.Cast<byte, long>(Query(ProcessorPerformanceInformation, 64 * ProcessorBytes)).ToArray().Chunk(ProcessorBytes / sizeof(long)).ToList();
-        double Seconds(int field) => cpus.Sum(cpu => cpu[field] / 1e7);
-        var (idle, kernel, user, interrupts) = (Seconds(0), Seconds(1), Seconds(2), Seconds(3) + Seconds(4));
+        times = ProcessorTimes.Read() ?? times;
+        var (idle, kernel, user, interrupts) = (times.Idle / 1e7, times.Kernel / 1e7, times.User / 1e7, times.Interrupts / 1e7);
 
         // These two are 32 bits wide, and wrap within minutes on a busy server.
         var machine = Query(PerformanceInformation, 0x400);
