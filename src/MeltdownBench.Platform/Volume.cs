@@ -13,6 +13,9 @@ internal sealed record Volume(string? Name, string? FileSystem, long FreeBytes)
     /// <summary>Linux accepts unbuffered reads on these, and answers them from memory.</summary>
     public bool IsInMemory => FileSystem is "tmpfs" or "ramfs" or "rootfs";
 
+    /// <summary>NTFS compresses or encrypts the folder's new files, and reads those one at a time, whatever depth was asked for.</summary>
+    public bool TransformsFiles { get; init; }
+
     public static Volume Of(string folder) => OperatingSystem.IsWindows() ? WindowsVolume.Of(folder) : LinuxVolume.Of(folder);
 
     /// <summary>Reads through this handle bypass the file cache, and need offsets, sizes and buffers aligned to 4 KiB.</summary>

@@ -57,6 +57,7 @@ public sealed class RunnerTests : IDisposable
     {
         Assert.Contains("memory", DiskFile.WhyNotOn(new Volume("/tmp", "tmpfs", long.MaxValue)));
         Assert.Contains("300 MiB free", DiskFile.WhyNotOn(new Volume("D:\\", "NTFS", 300 << 20)));
+        Assert.Contains("compressed", DiskFile.WhyNotOn(new Volume("D:\\", "NTFS", 1 << 30) { TransformsFiles = true }));
         Assert.Null(DiskFile.WhyNotOn(new Volume("D:\\", "NTFS", 1 << 30)));
     }
 

@@ -11,38 +11,64 @@ internal static class AdministratorsOnly
     public static void Require(IEnumerable<string> paths)
     {
         var everything = new EnumerationOptions { RecurseSubdirectories = true, IgnoreInaccessible = false, AttributesToSkip = 0 };
+        HashSet<(string, bool)> seen = [];
         foreach (string path in paths.Select(Path.GetFullPath).Select(Path.TrimEndingDirectorySeparator).Distinct())
         {
+            if (OperatingSystem.IsWindows() && WindowsVolume.IsMapped(path))
+            {
+                throw new UserException($"'{path}' is on a drive letter of this logon session, which a start-up task would not have. Give a path on a local disk.");
+            }
+
             FileSystemInfo top = Directory.Exists(path) ? new DirectoryInfo(path) : new FileInfo(path);
             foreach (var entry in ((top as DirectoryInfo)?.EnumerateFileSystemInfos("*", everything) ?? []).Prepend(top))
             {
-                Require(entry, isAbove: false);
+                Require(entry, isAbove: false, seen);
             }
 
-            RequireAbove(top);
+            // Windows looks for a program's libraries in its folder first, so adding a file there is enough.
+            if (OperatingSystem.IsWindows() && top is FileInfo { Directory: { } beside })
+            {
+                Require(beside, isAbove: false, seen);
+            }
+
+            RequireAbove(top, seen);
         }
     }
 
-    private static void RequireAbove(FileSystemInfo entry)
+    private static void RequireAbove(FileSystemInfo entry, HashSet<(string, bool)> seen)
     {
-        for (var above = Directory.GetParent(entry.FullName); above is not null; above = above.Parent)
+        for (var above = Directory.GetParent(Path.TrimEndingDirectorySeparator(entry.FullName)); above is not null; above = above.Parent)
         {
-            Require(above, isAbove: true);
+            Require(above, isAbove: true, seen);
         }
     }
 
-    private static void Require(FileSystemInfo entry, bool isAbove)
+    private static void Require(FileSystemInfo entry, bool isAbove, HashSet<(string, bool)> seen)
     {
+        // Links can lead in a circle.
+        if (!seen.Add((entry.FullName, isAbove)))
+        {
+            return;
+        }
+
         if ((OperatingSystem.IsWindows() ? WindowsRights.OtherWriter(entry, isAbove) : LinuxRights.OtherWriter(entry.FullName, isAbove)) is { } writer)
         {
             throw new UserException($"A start-up task runs with full rights, and {writer} can change '{entry.FullName}'. Keep MeltdownBench and its changes folder "
                 + $"where only administrators can write, such as {(OperatingSystem.IsWindows() ? "Program Files" : "/opt and /var/lib")}.");
         }
 
-        if (entry.LinkTarget is not null && entry.ResolveLinkTarget(returnFinalTarget: true) is { } target)
+        if (NextLink(entry) is { } target)
         {
-            Require(target, isAbove);
-            RequireAbove(target);
+            Require(target, isAbove, seen);
+            RequireAbove(target, seen);
         }
     }
+
+    /// <summary>One step at a time, since a link on the way could be swapped too. .NET names a mounted volume without the prefix that opens it.</summary>
+    private static FileSystemInfo? NextLink(FileSystemInfo entry) => entry.LinkTarget switch
+    {
+        null => null,
+        var volume when OperatingSystem.IsWindows() && volume.StartsWith("Volume{", StringComparison.OrdinalIgnoreCase) => new DirectoryInfo($@"\\?\{volume}"),
+        _ => entry.ResolveLinkTarget(returnFinalTarget: false),
+    };
 }
