@@ -19,6 +19,9 @@ internal sealed class EtlBuilder
 
     public EtlBuilder Sample(int time, int tid, bool kernel) => Add(0x0F, 46, time, Payload(16, (4, kernel ? -1 : 0), (8, tid)));
 
+    /// <summary>Opcode 72 is a change, 73 the start and 74 the end. The intervals are in 100 ns.</summary>
+    public EtlBuilder Interval(int time, int opcode, int before, int after) => Add(0x0F, opcode, time, Payload(12, (4, after), (8, before)));
+
     public EtlBuilder Switch(int time, int tid) => Add(5, 36, time, Payload(24, (0, tid)));
 
     public EtlBuilder Call(int time) => Add(0x0F, 51, time, new byte[8]);

@@ -8,6 +8,8 @@ internal sealed class TraceCounts(int pid, string name)
     public long Samples { get; set; }
     public long KernelSamples { get; set; }
     public long InterruptSamples { get; set; }
+    public TimeSpan User { get; set; }
+    public TimeSpan Privileged { get; set; }
     public long Switches { get; set; }
     public long Calls { get; set; }
 
@@ -18,6 +20,8 @@ internal sealed class TraceCounts(int pid, string name)
         Samples += other.Samples;
         KernelSamples += other.KernelSamples;
         InterruptSamples += other.InterruptSamples;
+        User += other.User;
+        Privileged += other.Privileged;
         Switches += other.Switches;
         Calls += other.Calls;
     }
@@ -34,6 +38,9 @@ internal sealed class TraceAnalysis(bool inTimeOrder)
 
     private const int MostRetired = 500;
 
+    private static readonly TimeSpan DefaultInterval = TimeSpan.FromMilliseconds(1);
+
+    private readonly IdHistory<(double Time, TimeSpan Before, TimeSpan After)> intervals = new(inTimeOrder);
     private readonly IdHistory<TraceCounts> processes = new(inTimeOrder);
     private readonly IdHistory<(int Pid, double Time)> threads = new(inTimeOrder);
     private readonly Dictionary<int, TraceCounts> waiting = [];
@@ -41,8 +48,6 @@ internal sealed class TraceAnalysis(bool inTimeOrder)
     private readonly List<TraceCounts> retired = [];
     private readonly TraceCounts idle = new(0, "Idle"), nobody = new(-1, UnknownName), folded = new(-1, SnapshotAnalysis.EndedName);
     private readonly LoadSeries series = new();
-
-    public double SampleSeconds { get; set; } = 0.001;
 
     /// <summary>Idle and unattributed events included.</summary>
     public IEnumerable<TraceCounts> Counts
@@ -82,15 +87,35 @@ internal sealed class TraceAnalysis(bool inTimeOrder)
         }
     }
 
+    /// <summary>
+    /// A record of the sampling interval, in 100 ns. The interval is the whole machine's and can change during a trace:
+    /// PerfView puts it back just before it stops.
+    /// </summary>
+    public void Interval(double time, int before, int after)
+    {
+        if (before > 0 || after > 0)
+        {
+            intervals.Add(0, time, (time, new TimeSpan(before > 0 ? before : after), new TimeSpan(after > 0 ? after : before)));
+        }
+    }
+
     public void Sample(int tid, double time, bool inKernel, bool inInterrupt)
     {
         var counts = Owner(tid, time);
+        var interval = !intervals.TryFind(0, time, out var change) ? DefaultInterval : time < change.Time ? change.Before : change.After;
+        var (user, privileged, interrupt) = inInterrupt ? (TimeSpan.Zero, TimeSpan.Zero, interval)
+            : inKernel ? (TimeSpan.Zero, interval, TimeSpan.Zero)
+            : (interval, TimeSpan.Zero, TimeSpan.Zero);
         counts.Samples++;
         counts.KernelSamples += inKernel || inInterrupt ? 1 : 0;
         counts.InterruptSamples += inInterrupt ? 1 : 0;
-        if (tid != 0 || inInterrupt)
+        counts.User += user;
+        counts.Privileged += privileged;
+
+        // By process, since an idle thread's id need not be 0.
+        if (counts.Pid != 0 || inInterrupt)
         {
-            series.Add(time, inKernel || inInterrupt ? 0 : SampleSeconds, inKernel && !inInterrupt ? SampleSeconds : 0, inInterrupt ? SampleSeconds : 0, 0);
+            series.Add(time, user.TotalSeconds, privileged.TotalSeconds, interrupt.TotalSeconds, 0);
         }
     }
 
@@ -129,9 +154,8 @@ internal sealed class TraceAnalysis(bool inTimeOrder)
                 ContextSwitchesPerSecond = switches(counts.Switches),
                 SystemCallsPerSecond = calls(counts.Calls),
             };
-            return sampled
-                ? load.WithCpu((counts.Samples - counts.KernelSamples) * SampleSeconds, (counts.KernelSamples - counts.InterruptSamples) * SampleSeconds, sampledSeconds, SampleSeconds)
-                : load;
+            var interval = counts.Samples - counts.InterruptSamples is > 0 and var own ? (counts.User + counts.Privileged) / own : DefaultInterval;
+            return sampled ? load.WithCpu(counts.User.TotalSeconds, counts.Privileged.TotalSeconds, sampledSeconds, interval.TotalSeconds) : load;
         }
 
         return new ProfileDocument

@@ -14,6 +14,7 @@ internal sealed class EtlReader(string path)
 {
     private const int Header = 0, ProcessGroup = 3, ThreadGroup = 5, PerfInfo = 0x0F;
     private const int Start = 1, ContextSwitch = 36, PackedSwitches = 37, Defunct = 39, Sample = 46, SystemCall = 51;
+    private const int IntervalChange = 72, SamplingStart = 73, SamplingEnd = 74;
     private const int KernelHalf = 47;
 
     private TraceHeader? header;
@@ -96,9 +97,10 @@ internal sealed class EtlReader(string path)
         {
             Analysis.Process(ReadInt32LittleEndian(payload[8..]), name, Seconds(ticks), opcode == Start);
         }
-        else if (group == PerfInfo && opcode is 72 or 73 && payload.Length >= 8 && ReadInt32LittleEndian(payload) == 0 && ReadInt32LittleEndian(payload[4..]) is > 0 and var interval)
+        else if (group == PerfInfo && opcode is >= IntervalChange and <= SamplingEnd && payload.Length >= 12 && ReadInt32LittleEndian(payload) == 0)
         {
-            Analysis.SampleSeconds = interval / 1e7;
+            // Source 0 is the timer. A circular trace may have lost its start, and keep only the old interval at its end.
+            Analysis.Interval(Seconds(ticks), opcode == SamplingStart ? 0 : ReadInt32LittleEndian(payload[8..]), ReadInt32LittleEndian(payload[4..]));
         }
     }
 

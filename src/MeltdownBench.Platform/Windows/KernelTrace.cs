@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Runtime.Versioning;
 using MeltdownBench.Core;
 using MeltdownBench.Core.Exposure;
@@ -21,7 +22,7 @@ internal sealed class KernelTrace : IDisposable
 
     private readonly TraceAnalysis analysis = new(inTimeOrder: true);
     private readonly ManualResetEventSlim stop = new();
-    private readonly DateTime began = DateTime.Now;
+    private readonly long began = Stopwatch.GetTimestamp();
     private readonly Thread thread;
     private readonly int cpus;
     private double sampledSeconds, callSeconds;
@@ -31,7 +32,8 @@ internal sealed class KernelTrace : IDisposable
     public KernelTrace(TimeSpan duration, bool countCalls, int cpus)
     {
         this.cpus = cpus;
-        thread = new Thread(() => RunPhases(countCalls ? Math.Min(BurstSeconds, duration.TotalSeconds / 5) : 0)) { IsBackground = true };
+        double burstSeconds = countCalls && cpus <= KernelEvents.MostCpusToldApart ? Math.Min(BurstSeconds, duration.TotalSeconds / 5) : 0;
+        thread = new Thread(() => RunPhases(burstSeconds)) { IsBackground = true };
         thread.Start();
     }
 
@@ -48,14 +50,24 @@ internal sealed class KernelTrace : IDisposable
     public ProfileDocument Improve(ProfileDocument snapshots)
     {
         Stop();
+
+        // A trace that broke off would pass its first moments off as the whole profile.
+        if (failure is not null)
+        {
+            return snapshots with { Findings = [NotTraced(failure)] };
+        }
+
         var traced = analysis.ToProfile(ProfileSource.Etw, sampledSeconds, sampledSeconds + callSeconds, callSeconds);
+        bool sampled = TraceOverlay.HasItsSamples(traced, snapshots);
+        var noCalls = cpus > KernelEvents.MostCpusToldApart
+            ? ProfileFindings.NoCalls($"A live trace cannot tell more than {KernelEvents.MostCpusToldApart} CPUs apart.", "Record a trace with system calls, and give it to --from.")
+            : ProfileFindings.NoCalls("None were traced, as happens with --no-calls and in a container.", "Profile on the host, without --no-calls.");
         return TraceOverlay.Join(traced, snapshots, Environment.ProcessId) with
         {
             Findings =
             [
-                .. traced.Machine.CpuPercent is null ? [NotTraced(failure ?? "The trace ran, but no samples arrived; a profiler driver or a virus scanner may take them.")] : (Finding[])[],
-                .. traced.Machine is { CpuPercent: not null, SystemCallsPerSecond: null }
-                    ? [ProfileFindings.NoCalls(failure ?? "None were traced, as happens with --no-calls and in a container.", "Profile on the host, without --no-calls.")] : (Finding[])[],
+                .. sampled ? (Finding[])[] : [NotTraced("The trace ran, but few samples or none arrived; a profiler driver or a virus scanner may take them.")],
+                .. sampled && traced.Machine.SystemCallsPerSecond is null ? [noCalls] : (Finding[])[],
                 .. lost > 0 ? [ProfileFindings.LostEvents(lost)] : (Finding[])[],
             ],
         };
@@ -113,17 +125,27 @@ internal sealed class KernelTrace : IDisposable
         double first = double.MaxValue, last = 0;
         KernelEvents.Connect(session.Source, analysis, data =>
         {
-            double time = (data.TimeStamp - began).TotalSeconds;
+            double time = KernelEvents.SecondsSince(began, data);
             (first, last) = KernelEvents.IsCounted(data) ? (Math.Min(first, time), Math.Max(last, time)) : (first, last);
             return time;
         });
+        int notices = 0;
+        session.Source.UnhandledEvents += data => notices += KernelEvents.IsLoss(data) ? 1 : 0;
         var reading = Task.Factory.StartNew(session.Source.Process, TaskCreationOptions.LongRunning);
         stop.Wait(TimeSpan.FromSeconds(seconds));
 
         // This asks the session itself, so it must come before the stop.
         lost += session.EventsLost;
         session.Stop();
-        reading.GetAwaiter().GetResult();
+        Task.WaitAny(reading);
+
+        // A last phase that is stopped before its reader has begun fails harmlessly.
+        if (last > 0 || !stop.IsSet)
+        {
+            reading.GetAwaiter().GetResult();
+        }
+
+        lost += notices;
         analysis.EndPhase(first, last, cpus, sampled: keyword == Keywords.Profile && last > first);
         return Math.Max(0, last - first);
     }

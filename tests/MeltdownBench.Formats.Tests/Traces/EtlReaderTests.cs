@@ -56,6 +56,34 @@ public class EtlReaderTests
         Assert.DoesNotContain("secret", DocumentJson.Serialize(profile));
     }
 
+    [Theory]
+    [InlineData(true, true)]
+    [InlineData(false, true)]
+    [InlineData(false, false)]
+    public void A_sample_stands_for_the_interval_at_its_time(bool hasStart, bool isPutBack)
+    {
+        // One thread is busy for a second, sampled every 10 ms.
+        var trace = new EtlBuilder().Process(0, 4, "a").Thread(0, 4, 8).Switch(0, 8);
+        _ = hasStart ? trace.Interval(0, 73, 10_000, 100_000) : trace;
+        for (int time = 10; time <= 1000; time += 10)
+        {
+            trace.Sample(time, 8, kernel: false);
+        }
+
+        _ = isPutBack ? trace.Interval(1001, 72, 100_000, 10_000).Interval(1002, 74, 10_000, 10_000) : trace.Interval(1002, 74, 100_000, 100_000);
+        var profile = Read(trace.EndBuffer(0).Bytes);
+
+        Assert.Equal(100, Assert.Single(profile.Processes).CpuPercent!.Value, tolerance: 1e-6);
+        Assert.Equal(50, profile.Machine.CpuPercent!.Value, tolerance: 1e-6);
+    }
+
+    [Fact]
+    public void An_idle_thread_is_no_load_whatever_its_id()
+    {
+        var profile = Read(new EtlBuilder().Process(0, 0, "Idle").Thread(0, 0, 44).Sample(1, 0, kernel: true).Sample(1, 44, kernel: true).Sample(2, 44, kernel: true).EndBuffer(0).Bytes);
+        Assert.Equal(0, profile.Machine.CpuPercent);
+    }
+
     [SkippableFact]
     public void A_cut_trace_is_marked_partial_wherever_it_is_cut()
     {
