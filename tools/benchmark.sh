@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 command -v perf >/dev/null || tools/install-packages.sh linux-perf
 tools/install-packages.sh hyperfine fio time
 [ "${1:-}" != state ] || tools/install-packages.sh spectre-meltdown-checker
-if [ "${1:-}" = state ] || [ "${1:-}" = fleet ]; then
+if [[ ${1:-} =~ ^(state|fleet|limits)$ ]]; then
     scripts/publish.sh linux-x64 >&2
 fi
 with_tracefs=()

@@ -11,6 +11,7 @@ public class PowerShellModuleTests
     [InlineData("Compatibility")]
     [InlineData("Cmdlets")]
     [InlineData("Change")]
+    [InlineData("WindowsChecks")]
     public Task Pester_passes(string file) => RunAsync(file, []);
 
     [SkippableFact]

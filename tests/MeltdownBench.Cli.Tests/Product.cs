@@ -42,7 +42,7 @@ internal sealed class Product : IDisposable
         .WithArguments([.. Launcher[1..], .. arguments])
         .WithWorkingDirectory(Folder.Path)
         .WithEnvironmentVariables(variables => variables
-            .Set(RunStore.Variable, Results).Set(EvidenceFolder.Variable, Folder["changes"]).Set("TMPDIR", Folder.Folder("scratch")).Set("LC_ALL", "de_DE.UTF-8").Set(Variables))
+            .Set(RunStore.Variable, Results).Set(EvidenceFolder.Variable, Folder["changes"]).Set(OperatingSystem.IsWindows() ? "TMP" : "TMPDIR", Folder.Folder("scratch")).Set("LC_ALL", "de_DE.UTF-8").Set(Variables))
         .WithValidation(CommandResultValidation.None);
 
     public async Task<Outcome> RunAsync(params string[] arguments)

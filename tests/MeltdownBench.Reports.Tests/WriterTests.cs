@@ -34,6 +34,13 @@ public class WriterTests
     }
 
     [Fact]
+    public void With_several_sides_the_headline_is_of_the_worst()
+    {
+        Side At(string label, int day, double nanoseconds) => Make.Side(Make.Run(label, day, null, Make.Result("net.connect", nanoseconds)));
+        Assert.StartsWith("Slower in 'middle'", ComparisonReport.Of(SideComparer.Compare([At("first", 0, 100), At("middle", 1, 200), At("last", 2, 100)])).Headline);
+    }
+
+    [Fact]
     public void A_sweep_is_drawn_as_a_curve()
     {
         var run = Make.Run("sweep", 0, null, Make.Result("net.latency/1B", 9000), Make.Result("net.latency/4KiB", 12_000), Make.Result("net.latency/1MiB", 400_000));

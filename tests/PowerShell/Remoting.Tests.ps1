@@ -86,6 +86,29 @@ Describe 'Three servers, one of them down' {
     }
 }
 
+Describe 'docs/change-workflow.md' {
+    It 'has PowerShell that runs, with only its lengths cut' {
+        $page = [IO.File]::ReadAllText("$PSScriptRoot/../../docs/change-workflow.md")
+        $lines = -join [regex]::Matches($page, '(?s)(?<=```powershell\n).*?(?=```)').Value -replace '-Seconds \d+', '-Seconds 1' -replace "'C:.*'", '$Module'
+        $env:MELTDOWNBENCH_CHANGES = New-AwkwardFolder
+        $byName = @{ KeyFilePath = $Connect.KeyFilePath; Port = $Sql.Port; Options = $Connect.Options + @{ HostName = '127.0.0.1' } }
+        $PSDefaultParameterValues = @{
+            'Start-MeltdownChange:Only' = $Quick.Only; 'Start-MeltdownChange:Seconds' = 1
+            '*-Meltdown*:RemoteOption' = New-MeltdownRemoteOption -SessionParameter $byName -InstallPath $Installed -Build $env:MELTDOWNBENCH_LINUX_BUILD
+        }
+        Push-Location -LiteralPath (New-AwkwardFolder)
+        try {
+            'all.txt', 'ring1.txt' | ForEach-Object { Set-Content -LiteralPath $_ -Value sql01 }
+            $shown = . ([scriptblock]::Create($lines))
+
+            ($shown | Where-Object ComputerName).Status | Should -Be Done, Done, NotReady
+            $ring.Hosts.Outcome | Should -Be missing
+            (Get-ChildItem -LiteralPath . -Filter *.html).Name | Should -Be estimate.html, groups.html, now.html, ring1.html
+        }
+        finally { Pop-Location }
+    }
+}
+
 Describe 'Sessions and time limits' {
     It 'runs in the caller''s sessions, leaves them open, and keeps two to one address apart' {
         $sessions = $Web, $Sql | ForEach-Object { New-PSSession -HostName $_.Address @Connect }

@@ -20,6 +20,9 @@ switch (args)
     case ["fleet"]:
         await FleetBenchmark.RunAsync();
         return 0;
+    case ["limits"]:
+        await LimitsBenchmark.RunAsync();
+        return 0;
     case ["state"]:
         await StateBenchmark.RunAsync();
         return 0;
@@ -34,6 +37,6 @@ switch (args)
         PeerVerdicts.PrintEngineSamples(double.Parse(seconds, null));
         return 0;
     default:
-        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | fleet | forecast | profiler | trace | slowdown MULTIPLICATIONS COMMAND...");
+        Console.Error.WriteLine("Usage: tools/benchmark.sh peers [NAME...] | accuracy [PAIRS [PERCENT [PRESET]]] | accuracy replay | state | fleet | limits | forecast | profiler | trace | slowdown MULTIPLICATIONS COMMAND...");
         return 1;
 }

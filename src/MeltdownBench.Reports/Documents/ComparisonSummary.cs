@@ -77,8 +77,9 @@ internal static class ComparisonSummary
             : "No mitigation changed.";
     }
 
-    // With a budget the side that decided it is the news; otherwise the last side, which has the most changes.
-    private static SideComparison Shown(ComparisonDocument document) => document.Comparisons.Last(each => each.Outcome == document.Outcome);
+    // With a budget the side that decided it is the news; otherwise the side with the most slowdowns, and the last of equals.
+    private static SideComparison Shown(ComparisonDocument document) =>
+        document.Comparisons.OrderBy(each => each.Outcome).ThenBy(each => each.Workloads.Count(workload => workload.Verdict == Verdict.Slower)).Last();
 
     private static string WhatToDo(SideComparison comparison)
     {
@@ -88,11 +89,11 @@ internal static class ComparisonSummary
         {
             BudgetOutcome.WithinBudget when explained => "Keep the change, and attach this report.",
             BudgetOutcome.WithinBudget => "If a mitigation should have changed, check 'status' before you close the change. Otherwise keep it.",
-            BudgetOutcome.OverBudget => "Accept the cost, add capacity or roll back. 'profile' and 'forecast' show what it means for this server's own work.",
+            BudgetOutcome.OverBudget when explained => "Accept the cost, add capacity or roll back. 'profile' and 'forecast' show what it means for this server's own work.",
             BudgetOutcome.Inconclusive => comparison.Findings.FirstOrDefault(finding => finding.Code == Budget.Blocked)?.Advice
                 ?? "Take another run on the later side at a quiet time, or gate only the workloads that matter here with --gate.",
             _ when comparison.Workloads.Count == 0 => "To learn what it costs, take a run before and after the change on a like machine.",
-            _ when Any(Verdict.Slower) && !explained => "Look for the cause under Findings: no mitigation is shown to be it.",
+            _ when !explained && (Any(Verdict.Slower) || comparison.Outcome == BudgetOutcome.OverBudget) => "Look for the cause under Findings: no mitigation is shown to be it.",
             _ when Any(Verdict.Slower) => "Use 'profile' under the usual load, then 'forecast', for the cost to your own programs. --budget gives a pass or fail.",
             _ when Any(Verdict.Inconclusive) => "Add --budget to ask whether the most that it could cost is acceptable, or take more runs.",
             _ => "Nothing: no cost is shown.",

@@ -57,7 +57,7 @@ internal static class FleetSummary
     public static IEnumerable<FleetHost> ByHeadroom(FleetDocument fleet) =>
         fleet.Hosts.Where(host => host.Forecast?.HeadroomPercent is not null).OrderBy(host => host.Forecast!.HeadroomPercent);
 
-    public static string Headroom(ServerForecast forecast) => forecast.HeadroomPercent is not { } left ? "?" : left < 0 ? "may not fit" : $"at least {Math.Floor(left)}%";
+    public static string Headroom(ServerForecast forecast) => forecast.HeadroomPercent is not { } left ? "?" : left < 0 ? "may not fit" : $"about {Math.Floor(left)}%";
 
     private static string Next(FleetDocument fleet, int groupsWithoutCanary)
     {

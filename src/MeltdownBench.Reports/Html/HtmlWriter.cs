@@ -44,7 +44,7 @@ internal static class HtmlWriter
 
     private static object View(Table table)
     {
-        static string Style(Column column) => column.Numeric ? "number" : "words";
+        static string Style(Column column) => (column.Numeric ? "number" : "words") + (column.Detail ? " detail" : "");
         return new
         {
             columns = table.Columns.Select(column => new { text = PlainText.Of(column.Title), style = Style(column) }).ToList(),
