@@ -75,9 +75,9 @@ internal sealed partial class FleetFolder(FleetOptions options)
         }
         catch (Exception error) when (error is UserException or IOException or UnauthorizedAccessException)
         {
-            return HostOfDocument().Match(text ?? "") is { Success: true } named ? [new Damaged(named.Groups[1].Value, RunStore.Unreadable(error.Message))]
-                : MustBeEvidence.Contains(extension) || error is not UserException ? [new Unreadable(RunStore.Unreadable(error.Message))]
-                : [];
+            var (finding, named) = (RunStore.Unreadable(error.Message), HostOfDocument().Match(text ?? ""));
+            bool matters = error is not UserException || MustBeEvidence.Contains(extension);
+            return named.Success ? [new Damaged(named.Groups[1].Value, finding)] : matters ? [new Unreadable(finding)] : [];
         }
     }
 
