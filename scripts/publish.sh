@@ -14,5 +14,5 @@ fi
 for runtime in "${runtimes[@]}"; do
     rm -rf "artifacts/publish/$runtime"
     # A separate build folder keeps this from disturbing the restore of an ordinary build.
-    dotnet publish src/MeltdownBench.Cli --runtime "$runtime" -p:Zip=true --artifacts-path "artifacts/build/$runtime" --output "artifacts/publish/$runtime" "$@"
+    dotnet publish src/MeltdownBench.Cli --runtime "$runtime" -p:Zip=true --artifacts-path artifacts/build --output "artifacts/publish/$runtime" "$@"
 done

@@ -92,7 +92,7 @@ public sealed class InterruptionTests : IDisposable
         product.Folder.Write($"results/.{Guid.NewGuid():N}.tmp", "half of a run");
         (await product.RunAsync("run", "--only", "control.arithmetic", "--seconds", "1", "--directory", product.Folder.Folder("elsewhere"))).Expect(0);
 
-        Assert.Empty(Directory.GetDirectories(product.Folder["scratch"], "meltdownbench*"));
+        Assert.Empty(Directory.GetFileSystemEntries(product.Folder["scratch"]));
         Assert.Equal([true, false], new RunStore(product.Results).Scan().Runs.Select(saved => saved.Run.Partial));
         Assert.All(Directory.GetFiles(product.Results), file => Assert.EndsWith(".json", file));
     }
@@ -101,8 +101,9 @@ public sealed class InterruptionTests : IDisposable
     public async Task A_killed_worker_fails_its_workload_and_leaves_no_helper_or_file()
     {
         Rig.LinuxOnly();
+        Rig.Program("pkill");
         var run = product.Command("run", "--only", "kernel.process-switch", "--only", "control.arithmetic", "--seconds", "8").ExecuteAsync();
-        // The worker with a partner process. It may be gone by the time of the kill, so this goes on until one is hit.
+        // That worker has a partner process. One may end between two looks, so this goes on until the run is over.
         const string Kill = "for (( i = 0; i < 2000; i++ )); do pkill -KILL -g $0 -f 'round [k]ernel.process-switch'; kill -0 $0 || exit 0; sleep 0.3; done";
         await CliWrap.Cli.Wrap("bash").WithArguments(["-c", Kill, $"{run.ProcessId}"]).ExecuteAsync();
 

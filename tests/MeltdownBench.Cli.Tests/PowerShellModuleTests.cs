@@ -2,25 +2,10 @@ using System.Reflection;
 
 namespace MeltdownBench.Cli.Tests;
 
-/// <summary>Runs the Pester files in tests/PowerShell against the real executable.</summary>
-public class PowerShellModuleTests
+/// <summary>Runs the Pester files in tests/PowerShell against the real executable. The long ones have a class each, to run side by side.</summary>
+public static class PowerShellModuleTests
 {
     private static readonly string Pester = typeof(PowerShellModuleTests).Assembly.GetCustomAttributes<AssemblyMetadataAttribute>().Single(each => each.Key == "Pester").Value!;
-
-    [SkippableTheory]
-    [InlineData("Compatibility")]
-    [InlineData("Cmdlets")]
-    [InlineData("Change")]
-    [InlineData("WindowsChecks")]
-    public Task Pester_passes(string file) => RunAsync(file, []);
-
-    [SkippableFact]
-    public Task Pester_passes_over_SSH()
-    {
-        Rig.Root();
-        Rig.Require(File.Exists("/usr/sbin/sshd"), "an SSH server");
-        return RunAsync("Remoting", new() { ["MELTDOWNBENCH_LINUX_BUILD"] = Rig.Build("linux-x64") });
-    }
 
     private static async Task RunAsync(string file, Dictionary<string, string?> variables)
     {
@@ -32,5 +17,31 @@ public class PowerShellModuleTests
             Variables = new(variables) { ["MELTDOWNBENCH_EXECUTABLE"] = Rig.Executable, ["TMPDIR"] = null, ["NO_COLOR"] = "1", ["POWERSHELL_TELEMETRY_OPTOUT"] = "1" },
         };
         (await product.RunAsync("-Pester", Pester, "-Path", Path.Combine(folder, $"{file}.Tests.ps1"))).Expect(0);
+    }
+
+    public class Cmdlets
+    {
+        [SkippableTheory]
+        [InlineData("Compatibility")]
+        [InlineData("Cmdlets")]
+        [InlineData("WindowsChecks")]
+        public Task Pester_passes(string file) => RunAsync(file, []);
+    }
+
+    public class Change
+    {
+        [SkippableFact]
+        public Task Pester_passes() => RunAsync("Change", []);
+    }
+
+    public class Remoting
+    {
+        [SkippableFact]
+        public Task Pester_passes()
+        {
+            Rig.Root();
+            Rig.Require(File.Exists("/usr/sbin/sshd"), "an SSH server");
+            return RunAsync("Remoting", new() { ["MELTDOWNBENCH_LINUX_BUILD"] = Rig.Build("linux-x64") });
+        }
     }
 }

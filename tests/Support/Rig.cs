@@ -42,7 +42,9 @@ internal static class Rig
     public static void Root()
     {
         LinuxOnly();
-        Require(Environment.IsPrivilegedProcess, "root");
+        // Root in a container may lack CAP_SYS_ADMIN, which is bit 21.
+        string capabilities = File.ReadLines("/proc/self/status").First(line => line.StartsWith("CapEff:", StringComparison.Ordinal))["CapEff:".Length..].Trim();
+        Require(Environment.IsPrivilegedProcess && (Convert.ToUInt64(capabilities, 16) & (1 << 21)) != 0, "root, with the right to make namespaces");
     }
 
     public static void LinuxOnly() => Skip.IfNot(OperatingSystem.IsLinux(), "Needs Linux.");

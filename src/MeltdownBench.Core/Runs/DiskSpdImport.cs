@@ -62,7 +62,7 @@ internal static class DiskSpdImport
     {
         List<Round> rounds = results.ConvertAll(result => new Round
         {
-            StartSeconds = (result.EndedAt - start)?.TotalSeconds - result.TestSeconds ?? 0,
+            StartSeconds = Math.Max(0, (result.EndedAt - start)?.TotalSeconds - result.TestSeconds ?? 0),
             Operations = result.Reads + result.Writes,
             MedianNanoseconds = result.NanosecondsPerOperation,
             MeanNanoseconds = result.NanosecondsPerOperation,

@@ -5,6 +5,7 @@ using MeltdownBench.Core.Exposure;
 using MeltdownBench.Core.Mitigations;
 using MeltdownBench.Core.Runs;
 using MeltdownBench.Platform;
+using MeltdownBench.Platform.Linux;
 using MeltdownBench.Platform.Profiling;
 
 namespace MeltdownBench.Workloads.Harness;
@@ -41,6 +42,7 @@ internal sealed class RunSession : IDisposable
         this.request = request;
         this.arms = arms;
         this.toolVersion = toolVersion;
+        RuntimePipes.Remove();
         scratch = new ScratchFolder(request.Directory, claimsFolder);
         runner = new Runner(request.Workloads, [.. arms.Select(arm => new WorkerLauncher(WorkerCommand.OfThisProgram(), request.RoundLimit, arm.Ssbd))], scratch);
         if (scratch.OtherRuns > 0)

@@ -80,6 +80,20 @@ public class WindowsBuildTests
     }
 
     [SkippableFact]
+    public async Task A_change_waits_for_a_restart_and_its_evidence_feeds_a_fleet()
+    {
+        using var product = WineRig.Product();
+        await WineRig.SetAsync(RegistryValue.OverrideName, null);
+        string[] complete = ["change", "complete", "CHG1", "--changes", "changes", "--settle", "0"];
+        (await product.RunAsync("change", "start", "CHG1", "--changes", "changes", "--only", "file.tiny-write", "--seconds", "1")).Expect(0);
+        Assert.Contains("has not restarted", (await product.RunAsync(complete)).Expect(3).Output);
+        (await product.RunAsync([.. complete, "--ignore-boot"])).Expect(0);
+
+        Assert.Equal(6, File.ReadAllLines(Assert.Single(Directory.GetFiles(product.Folder["changes"], "SHA256SUMS", SearchOption.AllDirectories))).Length);
+        Assert.True((await product.RunAsync("fleet", "changes", "--format", "json")).Expect(0).Json.At("hosts.0.measured").GetBoolean());
+    }
+
+    [SkippableFact]
     public async Task Run_run_and_compare_work()
     {
         using var product = WineRig.Product();
