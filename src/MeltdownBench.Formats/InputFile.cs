@@ -39,7 +39,12 @@ internal static class InputFile
                 throw new UserException($"'{path}' is larger than the limit of {MostBytes >> 20} MiB. Check that it is the right file, or split it.");
             }
 
-            string text = new StreamReader(new MemoryStream(bytes)).ReadToEnd();
+            if (IsBinary(Decode(bytes, Math.Min(bytes.Length, 4096))))
+            {
+                throw new UserException($"'{path}' is binary, not text. Check that it is the right file, and save text as UTF-8.");
+            }
+
+            string text = Decode(bytes, bytes.Length);
             return string.IsNullOrWhiteSpace(text) ? throw new UserException($"'{path}' is empty. Save or copy it again.") : text;
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
@@ -52,4 +57,10 @@ internal static class InputFile
             });
         }
     }
+
+    private static string Decode(byte[] bytes, int count) => new StreamReader(new MemoryStream(bytes, 0, count)).ReadToEnd();
+
+    // A tenth of random bytes are control characters. Pasted text has few besides escapes, and a crash can pad a file with zeros.
+    private static bool IsBinary(string start) => start.TrimEnd('\0') is var text
+        && (text.Length == 0 ? start.Length > 0 : text.Count(letter => letter < ' ' && !char.IsWhiteSpace(letter) && letter != '\u001b') > 3 + (text.Length / 25));
 }

@@ -42,5 +42,5 @@ public sealed class BadInputTests : IDisposable
         (await product.RunAsync("import", "*.xml")).ExpectRefusal("'*.xml'");
     }
 
-    private static string? Cause(string kind) => kind switch { "empty" => "is empty", "large" => "64 MiB", "deep" => "64 levels", "newer" => "newer MeltdownBench", _ => null };
+    private static string? Cause(string kind) => kind switch { "empty" => "is empty", "binary" => "is binary", "large" => "64 MiB", "deep" => "64 levels", "newer" => "newer MeltdownBench", _ => null };
 }

@@ -26,7 +26,7 @@ internal static class BadFiles
     public static void Write(string path, string kind, string document, string fixtures)
     {
         string good = File.ReadAllText(Path.Combine(fixtures, document == "run" ? "run-1/before.json" : $"{document}-1.json"));
-        byte[] noise = new byte[1 << 20];
+        byte[] noise = new byte[kind == "binary" ? 60 << 20 : 0];
         new Random(1).NextBytes(noise);
         File.WriteAllBytes(path, kind == "binary" ? noise : System.Text.Encoding.UTF8.GetBytes(kind switch
         {

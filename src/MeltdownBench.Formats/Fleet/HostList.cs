@@ -7,13 +7,21 @@ namespace MeltdownBench.Formats.Fleet;
 /// <summary>The servers of a ring: a name on each line, or a CSV with a column of names.</summary>
 internal static partial class HostList
 {
+    private const int MostCharacters = 4 << 20, MostLinesAboveHeading = 100;
+
     // Best first, for an export that has several.
     private static readonly string[] Headings = ["computername", "hostname", "dnshostname", "pscomputername", "servername", "server", "host", "computer", "name"];
 
     public static IReadOnlyList<string> Read(string path)
     {
-        string[] lines = [.. InputFile.ReadText(path).Split(['\r', '\n']).Select(line => line.Split(" #")[0].Trim(' ', '\u00A0')).Where(line => !Filler().IsMatch(line))];
-        int header = Array.FindIndex(lines, line => ColumnOfNames(Cells(line)) >= 0);
+        string text = InputFile.ReadText(path);
+        if (text.Length > MostCharacters)
+        {
+            throw new UserException($"'{path}' is longer than the {MostCharacters >> 20} MiB that a list of hosts may have. Export only the names.");
+        }
+
+        string[] lines = [.. text.Split(['\r', '\n']).Select(line => line.Split(" #")[0].Trim(' ', '\u00A0')).Where(line => !Filler().IsMatch(line))];
+        int header = Array.FindIndex(lines, 0, Math.Min(lines.Length, MostLinesAboveHeading), line => ColumnOfNames(Cells(line)) >= 0);
         if (lines.Take(header).FirstOrDefault(line => Cells(line).Where(cell => cell.Length > 0).All(HostName().IsMatch)) is { } above)
         {
             throw new UserException($"'{path}' has '{Words.Shortened(above)}' above the heading '{Words.Shortened(lines[header])}', and either could be a host. Put # before the one that is not.");

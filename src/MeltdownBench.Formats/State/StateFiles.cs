@@ -61,8 +61,7 @@ internal static class StateFiles
         {
             throw new UserException($"'{path}' holds no mitigation state that can be read. The accepted forms are Get-SpeculationControlSettings "
                 + "(console text, list, table, transcript, CSV, JSON, CLIXML), reg query, .reg, Get-ItemProperty, a listing of "
-                + "/sys/devices/system/cpu/vulnerabilities, lscpu, and MeltdownBench's own status and run files"
-                + (text.Contains('\0', StringComparison.Ordinal) ? ". This one is binary." : "."));
+                + "/sys/devices/system/cpu/vulnerabilities, lscpu, and MeltdownBench's own status and run files.");
         }
 
         string stem = Path.GetFileNameWithoutExtension(path);

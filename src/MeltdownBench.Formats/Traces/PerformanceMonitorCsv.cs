@@ -51,7 +51,7 @@ internal sealed partial class PerformanceMonitorCsv
             var previous = last;
             if (!DateTime.TryParseExact(stamp, TimeFormats, CultureInfo.InvariantCulture, DateTimeStyles.AdjustToUniversal, out last) || last < previous.AddHours(previous.Year > 1 ? -2 : 0))
             {
-                throw new UserException($"'{path}' has the time '{stamp}', which is out of order or not month/day/year. Give the file as relog or typeperf wrote it.");
+                throw new UserException($"'{path}' has the time '{Words.Shortened(stamp)}', which is out of order or not month/day/year. Give the file as relog or typeperf wrote it.");
             }
 
             reader.TakeRow(path, csv, options.Separator == ';' ? '.' : ',', (last - (first ??= last)).TotalSeconds);
@@ -153,13 +153,13 @@ internal sealed partial class PerformanceMonitorCsv
         {
             if (cell.Length is >= 5 and <= 7 && cell[^4] == thousandsMark && cell[0] is >= '1' and <= '9')
             {
-                throw new UserException($"'{path}' has '{cell}' in column {Column + 1}, where the '{thousandsMark}' may mark thousands or decimals. Give the file as relog or typeperf wrote it.");
+                throw new UserException($"'{path}' has '{Words.Shortened(cell)}' in column {Column + 1}, where the '{thousandsMark}' may mark thousands or decimals. Give the file as relog or typeperf wrote it.");
             }
 
             double value = -1;
             if (!string.IsNullOrWhiteSpace(cell) && !(double.TryParse(cell.Replace(',', '.'), NumberStyles.Float, CultureInfo.InvariantCulture, out value) && value < 1e20))
             {
-                throw new UserException($"'{path}' has '{cell[..Math.Min(cell.Length, 30)]}' in column {Column + 1}, which is not a plain number. Give the file as relog or typeperf wrote it.");
+                throw new UserException($"'{path}' has '{Words.Shortened(cell)}' in column {Column + 1}, which is not a plain number. Give the file as relog or typeperf wrote it.");
             }
 
             Latest = value >= 0 ? value : null;
