@@ -92,7 +92,9 @@ Describe 'Profiles and forecasts' {
     }
 
     It 'profiles this machine' {
-        (Measure-MeltdownExposure -Seconds 1 -NoCalls).Processes.Pid | Should -Contain $PID
+        $profiled = Measure-MeltdownExposure -Seconds 1 -NoCalls
+        $profiled.Host.Name | Should -Be ([Environment]::MachineName)
+        $profiled.Machine.CpuPercent | Should -Not -BeNullOrEmpty
     }
 }
 

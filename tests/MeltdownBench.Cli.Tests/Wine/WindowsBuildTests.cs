@@ -74,9 +74,9 @@ public class WindowsBuildTests
         var command = UserCommand.Define(["own=echo \"a b\" && exit 0"], [], TimeSpan.FromMinutes(1));
 
         var failures = Catalog.All.Concat(command).Select(workload => (workload.Id, Reply: launcher.Run(workload, scratch, CancellationToken.None)))
-            .Where(each => each.Reply is not WorkerReply.Measured).Select(each => $"{each.Id}: {each.Reply}");
+            .Where(each => each.Reply is not WorkerReply.Measured).Select(each => $"{each.Id}: {each.Reply}").ToList();
 
-        Assert.Equal("", string.Join('\n', failures));
+        Assert.True(failures.Count == 0, string.Join('\n', failures));
     }
 
     [SkippableFact]
