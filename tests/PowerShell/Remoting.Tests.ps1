@@ -51,7 +51,7 @@ Describe 'Three servers, one of them down' {
         $first = Start-MeltdownChange CHG1 @Quick -Budget 12.5 @All -ErrorAction Stop -WarningVariable warnings
         Get-InOrder $first | Should -Be Done, Done, Failed
         (Get-InOrder $first Result).Host | Should -Be web01, sql01
-        (Get-InOrder $first Message)[2] | Should -Match SSH
+        (Get-InOrder $first Message)[2] | Should -Match '^ssh: connect to host'
         "$warnings" | Should -Match $Down.Port
         Get-Sum (Get-InOrder $first Path)[0] before.json | Should -Be (Get-Sum "$($Web.Changes)/CHG1/WEB01" before.json)
         [IO.Directory]::GetFileSystemEntries($Installed) | Should -HaveCount 1

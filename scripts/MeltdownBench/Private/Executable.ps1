@@ -61,7 +61,7 @@ function Invoke-Executable {
     $failure = if ($errors.Count -gt 0) { $errors[-1] }
     elseif ($process.ExitCode -eq 130) { 'It was interrupted.' }
     elseif (0, 2, 3 -notcontains $process.ExitCode) { "meltdownbench ended with exit code $($process.ExitCode). $(@($messages | Select-Object -Last 5) -join ' ')" }
-    [pscustomobject] @{ ExitCode = $process.ExitCode; Output = $output.Result; Failure = [string] $failure }
+    [pscustomobject] @{ ExitCode = $process.ExitCode; Output = $output.Result; Failure = [string] $failure; Messages = $messages }
 }
 
 # Runs a verb here and returns its document. Exit codes 2 and 3 are results, not errors.

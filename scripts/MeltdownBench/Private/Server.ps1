@@ -10,6 +10,7 @@ function Invoke-OnServer {
             $connect = @{} + $Option.SessionParameter
             $connect[$(if ($Option.UseSsh) { 'HostName' } else { 'ComputerName' })] = $Server.Name
             if ($Credential) { $connect.Credential = $Credential }
+            if ($Option.UseSsh) { Assert-SshReachable -Connect $connect }
             $session = New-PSSession @connect
         }
 
@@ -31,4 +32,23 @@ function Invoke-OnServer {
     finally {
         if ($session -and -not $Server.Session) { Remove-PSSession -Session $session -ErrorAction Ignore }
     }
+}
+
+# If ssh gives up before PowerShell has written to it, as it can for a server that is down, the whole of PowerShell crashes.
+function Assert-SshReachable {
+    param([hashtable] $Connect)
+
+    $name, $port = $Connect.HostName, $Connect.Port
+    if ($name -match '^([^:]+):(\d+)$') { $name, $port = $Matches[1], $Matches[2] }
+    $arguments = @(
+        '-oBatchMode=yes'
+        if ($port) { "-p$port" }
+        if ($Connect.UserName) { "-l$($Connect.UserName)" }
+        if ($Connect.KeyFilePath) { "-i$($Connect.KeyFilePath)" }
+        if ($Connect.Options) { foreach ($each in $Connect.Options.GetEnumerator()) { "-o$($each.Key)=$($each.Value)" } }
+        '-oConnectTimeout=30', '--', $name, 'exit'
+    )
+    # These begin its messages about names and connections. A refused login is left to New-PSSession.
+    $faults = @((Invoke-Executable -Path ssh -ArgumentList $arguments).Messages -match '^(ssh|kex_exchange_identification): ')
+    if ($faults.Count -gt 0) { throw $faults[0] }
 }
